@@ -1,0 +1,64 @@
+PYTHON ?= python3
+PREFIX ?= $(HOME)/.local
+DATA ?= ../shared/data
+WORK ?= build/model
+DEVICE ?= cpu
+BIN := .venv/bin
+LAB := $(BIN)/jtsimp-lab
+TRAIN := $(LAB) train --data $(DATA) --device $(DEVICE)
+
+.PHONY: demo test lint bench man install uninstall lexicon model
+
+demo: .venv/.filter
+	$(BIN)/jtsimp --level free < data/samples/notice.txt
+
+test: .venv/.dev
+	$(BIN)/pytest -q
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/.dev
+	$(BIN)/python -m benchmarks --data $(DATA)
+
+man: .venv/.dev
+	$(BIN)/python -m tests.man_pages
+
+.venv/.filter: pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv .venv
+	$(BIN)/pip install -q -e .
+	touch $@
+
+.venv/.dev: .venv/.filter
+	$(BIN)/pip install -q -e '.[lab,dev]'
+	touch $@
+
+install:
+	$(PYTHON) -m venv $(PREFIX)/lib/jtsimp
+	$(PREFIX)/lib/jtsimp/bin/pip install -q .
+	mkdir -p $(PREFIX)/bin $(PREFIX)/share/man/man1 $(PREFIX)/share/bash-completion/completions
+	cp man/*.1 $(PREFIX)/share/man/man1/
+	ln -sf ../lib/jtsimp/bin/jtsimp ../lib/jtsimp/bin/jtsimp-lab $(PREFIX)/bin/
+	_JTSIMP_COMPLETE=bash_source $(PREFIX)/bin/jtsimp > $(PREFIX)/share/bash-completion/completions/jtsimp
+	_JTSIMP_LAB_COMPLETE=bash_source $(PREFIX)/bin/jtsimp-lab > $(PREFIX)/share/bash-completion/completions/jtsimp-lab
+
+uninstall:
+	rm -rf $(PREFIX)/lib/jtsimp
+	rm -f $(foreach name,jtsimp jtsimp-lab,$(PREFIX)/bin/$(name) $(PREFIX)/share/man/man1/$(name).1 $(PREFIX)/share/bash-completion/completions/$(name))
+
+lexicon: .venv/.dev
+	$(LAB) lexicon --data $(DATA)
+
+# A stage that has finished returns at once, and one that was interrupted goes on, so `make model` can be run again.
+model: .venv/.dev
+	$(LAB) guard --learn --data $(DATA)
+	$(TRAIN) --stage base --output $(WORK)/base
+	$(TRAIN) --stage practice --from $(WORK)/base --output $(WORK)/practice
+	$(TRAIN) --stage simplify --from $(WORK)/practice --output $(WORK)/simplify
+	$(TRAIN) --stage domain --from $(WORK)/base --output $(WORK)/domain
+	test -d $(WORK)/best || $(LAB) sweep --data $(DATA) --device $(DEVICE) --best $(WORK)/best --limit 300 \
+		--origin $(WORK)/base --tuned $(WORK)/simplify --target $(WORK)/domain \
+		--scale 0.9 --scale 1 --scale 1.1 --target-scale 0 --target-scale 0.25 --target-scale 1
+	cp $(WORK)/best/* jtsimp/resources/model/

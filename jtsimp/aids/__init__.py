@@ -1,0 +1,1 @@
+"""Reading aids, added to a sentence after it is rewritten."""

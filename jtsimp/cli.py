@@ -1,0 +1,166 @@
+"""The `jtsimp` command: its options."""
+
+import codecs
+import os
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from jtsimp import __version__, batch, command
+from jtsimp.formats import FORMATS
+from jtsimp.job import Outcome, Task
+from jtsimp.lexicon.rules import LEVELS
+from jtsimp.record import JtsimpError
+from jtsimp.simplifier import ENGINES, Simplifier
+
+_LINES_NAMED = 10
+_PATH = click.Path(path_type=Path, readable=False)
+
+
+def _known_encoding(context: click.Context, option: click.Parameter, name: str | None) -> str | None:
+    try:
+        return name and "".encode(name).decode(name) + codecs.lookup(name).name
+    except (LookupError, UnicodeError):
+        raise click.BadParameter(f"{name} is not a text encoding") from None
+
+
+@click.command(context_settings={"help_option_names": ["-h", "--help"]})
+@click.argument("files", nargs=-1, type=_PATH, metavar="[FILE]...")
+@click.option("--level", type=click.Choice(LEVELS), default="free", show_default=True, help="How far to rewrite.")
+@click.option(
+    "--engine", type=click.Choice(ENGINES), help="Rules and lexicon alone (the default), or the model backed by them."
+)
+@click.option(
+    "--compression",
+    type=click.FloatRange(0, 2),
+    metavar="R",
+    help="Output words over input words. Below 1 allows dropping.",
+)
+@click.option("--edit-distance", type=click.FloatRange(0, 30), metavar="N", help="How many words to change.")
+@click.option(
+    "--word-rank", type=click.FloatRange(0.9, 1.1), metavar="R", help="Rarity of the output's words over the input's."
+)
+@click.option("--model", metavar="DIR|HUB_ID", help="A converted model in place of the bundled one.")
+@click.option(
+    "--device",
+    type=click.Choice(["auto", "cpu", "cuda"]),
+    default="auto",
+    show_default=True,
+    help="Where the model runs.",
+)
+@click.option("--compute-type", default="int8", show_default=True, metavar="TYPE", help="CTranslate2's compute type.")
+@click.option(
+    "--gloss/--no-gloss", default=None, help="Explain kept terms once a document. On, except at --level none."
+)
+@click.option("--glossary", is_flag=True, help="Gather the explanations at the end instead.")
+@click.option("--furigana", is_flag=True, help="Add readings to kanji.")
+@click.option("--spaces", is_flag=True, help="Put spaces between phrases.")
+@click.option(
+    "--user-dict", type=_PATH, metavar="FILE", help="Your own terms, as TSV or CSV. They win over both engines."
+)
+@click.option("--format", type=click.Choice(list(FORMATS)), help="By default the extension's, or text.")
+@click.option("--field", multiple=True, metavar="NAME", help="Rewrite only this column or key. May be repeated.")
+@click.option("--encoding", callback=_known_encoding, metavar="NAME", help="The input's encoding, if detection fails.")
+@click.option(
+    "-o",
+    "--output-dir",
+    type=click.Path(path_type=Path, file_okay=False),
+    metavar="DIR",
+    help="Write each result into this folder.",
+)
+@click.option(
+    "--jobs", type=click.IntRange(1), default=1, metavar="N", help="With --output-dir, work on N files at once."
+)
+@click.option("--resume", is_flag=True, help="With --output-dir, skip files whose result is newer than they are.")
+@click.option(
+    "--report", type=click.Path(path_type=Path, dir_okay=False), metavar="FILE.html", help="Also write a review page."
+)
+@click.option("--explain", is_flag=True, help="Print JSON Lines: each sentence, its edits and their causes.")
+@click.option("--check", is_flag=True, help="Rewrite nothing; list what is hard, and exit 1 if anything is.")
+@click.version_option(__version__, message="%(prog)s %(version)s")
+def jtsimp(
+    files: tuple[Path, ...], format: str | None, field: tuple[str, ...], encoding: str | None, output_dir: Path | None,
+    jobs: int, resume: bool, report: Path | None, explain: bool, check: bool, **options: Any,
+) -> int:  # fmt: skip
+    """Rewrite Japanese notices into easy Japanese.
+
+    Reads each FILE or folder, or standard input. Every option can be set in the environment, as in JTSIMP_FURIGANA=1.
+
+    Exit status: 0 for success, fallbacks included; 1 for findings or a failed file; 2 for a wrong call.
+    """
+    if check and (explain or report):
+        raise click.UsageError("--check rewrites nothing, so it cannot go with --explain or --report")
+    if check:
+        options, output_dir = {"level": "none", "user_dict": options["user_dict"]}, None
+    task = Task(
+        options, "check" if check else "explain" if explain else "result", format, encoding, field, bool(report)
+    )
+    own_files = [options["user_dict"]] if options["user_dict"] else []
+    try:
+        items = batch.plan(files or [batch.STANDARD_INPUT], task, output_dir, own_files)
+        _refuse_unsafe_output(items, task, report, own_files)
+        simplifier = Simplifier(**options)
+    except JtsimpError as error:
+        raise click.UsageError(str(error)) from None
+    except OSError as error:
+        raise click.UsageError(f"{error.filename}: {error.strerror}") from None
+    if output_dir:
+        output_dir.mkdir(parents=True, exist_ok=True)
+    items = [item for item in items if not (resume and batch.is_finished(item))]
+    try:
+        outcomes = list(_told(batch.run_items(items, simplifier, task, jobs), len(items) if output_dir else 0))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    if report and (done := [(outcome.name, outcome.paragraphs) for outcome in outcomes if not outcome.error]):
+        from jtsimp.review.page import review_page
+
+        with batch.atomically(report) as file:
+            file.write(review_page(done).encode(errors="replace"))
+    return int(any(outcome.error or outcome.findings for outcome in outcomes))
+
+
+def _refuse_unsafe_output(items: list[batch.Item], task: Task, report: Path | None, own_files: list[Path]) -> None:
+    if report and batch.overwrites(
+        report, [*own_files, *(path for item in items for path in (item.source, item.target))]
+    ):
+        raise JtsimpError(f"{report}: the report would overwrite an input or a result")
+    for item in items:
+        if (
+            task.view == "result"
+            and not item.target
+            and FORMATS[item.format].binary
+            and (len(items) > 1 or sys.stdout.isatty())
+        ):
+            raise JtsimpError(
+                f"{item.source}: a {item.format} result needs --output-dir, or standard output to itself as a file"
+            )
+
+
+def _told(outcomes: Iterable[Outcome], progress_total: int) -> Iterable[Outcome]:
+    """Pass the outcomes on, telling standard error of failures and fallbacks, under a progress bar on a terminal."""
+    tell: Any = print
+    if progress_total > 1 and sys.stderr.isatty():
+        from tqdm import tqdm
+
+        outcomes, tell = tqdm(outcomes, total=progress_total, unit="file"), tqdm.write
+    for outcome in outcomes:
+        if outcome.error:
+            tell(f"jtsimp: {outcome.name}: {' '.join(outcome.error.split())}", file=sys.stderr)
+        elif outcome.fallbacks:
+            lines = list(dict.fromkeys(outcome.fallbacks))
+            where = ", ".join(map(str, lines[:_LINES_NAMED])) + ", …" * (len(lines) > _LINES_NAMED)
+            count = f"{len(outcome.fallbacks)} of {outcome.sentences} sentences"
+            tell(
+                f"jtsimp: {outcome.name}: {count} fell back to a safer rewrite (line {where}); --explain says why",
+                file=sys.stderr,
+            )
+        yield outcome
+
+
+def main() -> None:
+    """The entry point."""
+    command.run(jtsimp, "jtsimp")

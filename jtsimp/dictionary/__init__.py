@@ -1,0 +1,1 @@
+"""The dictionary engine: grammar rules, substitution and sentence splitting."""

@@ -1,0 +1,99 @@
+"""What is remembered from one sentence of a document to the next, and what is settled before an engine runs."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from jtsimp.draft import Draft
+from jtsimp.japanese.dates import Calendar, mentions_dates
+from jtsimp.japanese.glyphs import close_spacing, mend_glyphs
+from jtsimp.japanese.sentences import ADDRESS, GLOSS, QUOTES, brackets, sentence_spans
+from jtsimp.lexicon.user import UserDictionary
+from jtsimp.record import Edit, Span, apply
+
+LONGEST_SENTENCE = 2_000
+_KEEP_TAG = re.compile(r"</?keep>")
+_DEFINED = re.compile(r"([一-龥ァ-ヶー]{2,})」?とは(?=[、，,…？?]|$|[^。]*[をとの]い[いう])")
+# A form begins at its cut line, and is taken to end at two blank lines.
+_CUT_LINE = re.compile(r"[\W_ー]*(?:き\s*り\s*と\s*り|キ\s*リ\s*ト\s*リ|切\s*り?\s*取\s*り?)\s*線?[\W_ー]*")
+_FORM_WORDING = re.compile(
+    r"[_＿]{2,}|[(（【〔［][ \u3000]{2,}[)）】〕］]|年[ \u3000]+月[ \u3000]+日"
+    r"|(?:誓約|宣誓|同意|承諾|委任|確約)(?:いた|致)?します|誓います|相違(?:あり|ござい)ません|(?:上記|下記|次)の(?:とおり|通り)、?(?:申請します|届け出ます|申し込みます)"
+)
+
+
+class Prepared(NamedTuple):
+    """A sentence ready for an engine: its glyphs, the user's terms and its dates are done, and its names locked."""
+
+    source: str
+    start: int
+    draft: Draft
+    frozen: bool
+    """Whether it is to be left alone altogether."""
+    defined: frozenset[str]
+    """The words that the document has defined so far (出国とは…), which must stay as they are."""
+
+
+class Document:
+    """The state of one document as its lines go by."""
+
+    def __init__(self, user: UserDictionary, rewrites: bool = True) -> None:
+        self.explained: dict[str, str] = {}
+        self._rewrites = rewrites
+        self._defined: frozenset[str] = frozenset()
+        self._user = user
+        self._calendar = Calendar()
+        self._keeping = self._in_form = False
+        self._blank_lines = 0
+
+    def prepare(self, line: str, kept: Sequence[Span] = ()) -> Iterator[Prepared]:
+        """The sentences of a line, which has no line end. The `kept` spans are not prose."""
+        self._blank_lines = 0 if line.strip() else self._blank_lines + 1
+        self._in_form = (self._in_form and self._blank_lines < 2) or (
+            len(line) < 200 and bool(_CUT_LINE.fullmatch(line))
+        )
+        if "とは" in line:
+            self._defined |= set(_DEFINED.findall(line))
+        for start, end in sentence_spans(apply(line, [Edit(*span, "\0" * (span[1] - span[0]), "") for span in kept])):
+            source = line[start:end]
+            draft = self._kept(source, [(left - start, right - start) for left, right in kept if start <= left < end])
+            frozen = self._in_form or bool(_FORM_WORDING.search(source)) or (0, len(draft.text)) in draft.locked
+            yield Prepared(
+                source,
+                start,
+                draft if frozen or not self._rewrites or len(source) > LONGEST_SENTENCE else self.settle(draft),
+                frozen,
+                self._defined,
+            )
+
+    def _kept(self, sentence: str, spans: list[Span]) -> Draft:
+        """The sentence without its keep tags, and with what they enclose locked."""
+        tags, start = [], 0
+        for tag in _KEEP_TAG.finditer(sentence):
+            if self._keeping:
+                spans.append((start, tag.start()))
+            tags.append(Edit(*tag.span(), "", "keep"))
+            self._keeping, start = tag[0] == "<keep>", tag.end()
+        if self._keeping:
+            spans.append((start, len(sentence)))
+        draft = Draft(sentence).locking([span for span in spans if span[0] < span[1]], seal=True)
+        return (
+            draft.edited(tags)
+            if self._rewrites
+            else draft.locking(_spans(ADDRESS, sentence) + _spans(GLOSS, sentence), seal=True)
+        )
+
+    def settle(self, draft: Draft) -> Draft:
+        """Do what needs no engine, and lock what no engine may touch."""
+        draft = draft.locking(_spans(ADDRESS, draft.text) + _spans(GLOSS, draft.text), seal=True)
+        draft = draft.edited(mend_glyphs(draft.text))
+        draft = self._user.apply(draft.edited(close_spacing(draft.text)))
+        draft = draft.locking([span for span in brackets(draft.text) if draft.text[span[0]] in QUOTES])
+        if mentions_dates(draft.text):
+            for step in self._calendar.steps():
+                draft = draft.edited(step(draft.text))
+        return draft
+
+
+def _spans(pattern: re.Pattern[str], text: str) -> list[Span]:
+    return [match.span() for match in pattern.finditer(text)]

@@ -1,0 +1,44 @@
+"""One file a format. Each hands out the runs of prose in a document, and writes the document back with them changed."""
+
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import PurePath
+from typing import NamedTuple
+
+from jtsimp.formats.source import Source
+from jtsimp.record import JtsimpError, Rewrite
+
+
+class Format(NamedTuple):
+    """Where a format's `transform` is, and what its files are called."""
+
+    module: str
+    extensions: tuple[str, ...]
+    binary: bool = False
+
+
+FORMATS = {
+    "text": Format("text", (".txt", ".text")),
+    "lines": Format("lines", ()),
+    "markdown": Format("markdown", (".md", ".markdown")),
+    "html": Format("html", (".html", ".htm", ".xhtml")),
+    "docx": Format("docx", (".docx",), binary=True),
+    "pdf": Format("pdf", (".pdf",)),
+    "csv": Format("csv", (".csv", ".tsv")),
+    "xlsx": Format("xlsx", (".xlsx", ".xlsm"), binary=True),
+    "json": Format("json", (".json",)),
+    "jsonl": Format("jsonl", (".jsonl", ".ndjson")),
+}
+
+
+def format_of(path: PurePath) -> str | None:
+    """The format that a file's extension names."""
+    return next((name for name, format in FORMATS.items() if path.suffix.lower() in format.extensions), None)
+
+
+def transform(format: str, source: Source, rewrite: Rewrite) -> Iterator[bytes]:
+    """The document with its prose rewritten. A format's libraries are imported only when it is used."""
+    if format not in FORMATS:
+        raise JtsimpError(f"format must be one of {', '.join(FORMATS)}, not {format!r}")
+    result: Iterator[bytes] = import_module(f"{__name__}.{FORMATS[format].module}").transform(source, rewrite)
+    return result

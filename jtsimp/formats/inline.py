@@ -1,0 +1,145 @@
+"""Prose that markup cuts into pieces: it is rewritten as one, and each piece gets its share of the result."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import accumulate, groupby, tee
+from typing import Any, NamedTuple
+
+from jtsimp.formats.text import stands_apart
+from jtsimp.record import Edit, Paragraph, Rewrite, Run, apply, trace
+
+
+class Piece(NamedTuple):
+    """Text with no markup inside it. `handle` is whatever lets its format find it again."""
+
+    text: str
+    handle: Any
+    line: int = 1
+    column: int = 1
+    style: Hashable = None
+    kept: bool = False
+    marked: bool = False
+
+
+class Block(NamedTuple):
+    """The pieces of one run. The other fields are the run's."""
+
+    pieces: Sequence[Piece]
+    opens: bool = False
+    closes: bool = False
+    breakable: bool = True
+
+
+class Part(NamedTuple):
+    """Some of a piece's new text, with its furigana if it has any."""
+
+    text: str
+    reading: str = ""
+
+
+Change = tuple[Piece, list[Part]]
+
+
+class Spliced(NamedTuple):
+    """The pieces that have changed, and the glossary of a document that ends in an empty block."""
+
+    changes: list[Change]
+    glossary: Sequence[str]
+
+
+def splice(blocks: Iterable[Block], rewrite: Rewrite) -> Spliced:
+    """Rewrite the blocks. A glossary follows the last piece of its block, if the block has one."""
+    sent, kept = tee(blocks)
+    changes: list[Change] = []
+    glossary: Sequence[str] = ()
+    for block, paragraph in zip(kept, rewrite(map(_run, sent)), strict=True):
+        shares = _shares(block, paragraph)
+        if block.pieces:
+            shares[-1] += [Part("\n" + line) for line in paragraph.glossary]
+        else:
+            glossary = paragraph.glossary
+        changes += [
+            (piece, parts)
+            for piece, parts in zip(block.pieces, shares, strict=True)
+            if not piece.kept and (plain(parts) != piece.text or any(part.reading for part in parts))
+        ]
+    return Spliced(changes, glossary)
+
+
+def plain(parts: Iterable[Part]) -> str:
+    """Parts as plain text, with furigana in brackets."""
+    return "".join(f"{text}（{reading}）" if reading else text for text, reading in parts)
+
+
+def with_ruby(parts: Iterable[Part], escape: Callable[[str], str]) -> str:
+    """Parts as markup, with furigana in <ruby>."""
+    return "".join(
+        f"<ruby>{escape(text)}<rt>{reading}</rt></ruby>" if reading else escape(text) for text, reading in parts
+    )
+
+
+def replace_spans(text: str, replacements: Iterable[tuple[tuple[int, int], str]]) -> str:
+    """The text with each span replaced."""
+    return apply(text, [Edit(*span, new, "") for span, new in sorted(replacements, key=lambda item: item[0])])
+
+
+def soft_lines(lines: Iterable[list[Piece]], breakable: bool = True) -> Iterator[Block]:
+    """Blocks for the source lines of one paragraph, where a line end means nothing: a sentence may run over it."""
+    lines = [line for line in lines if line]
+    texts = ["".join(piece.text for piece in line) for line in lines]
+    last_stop = max((index for index, text in enumerate(texts) if "。" in text), default=0)
+    pieces: list[Piece] = []
+    for index, line in enumerate(lines):
+        pieces += line
+        if index >= last_stop or stands_apart(texts[index], texts[index + 1]):
+            yield Block(pieces, breakable=breakable)
+            pieces = []
+
+
+class Places:
+    """Turns offsets in a text into lines and columns."""
+
+    def __init__(self, text: str) -> None:
+        self.starts = [0, *(match.end() for match in re.finditer("\n", text))]
+
+    def __call__(self, offset: int) -> tuple[int, int]:
+        line = bisect_right(self.starts, offset)
+        return line, offset - self.starts[line - 1] + 1
+
+
+def _run(block: Block) -> Run:
+    pieces = block.pieces
+    bounds = [0, *accumulate(len(piece.text) for piece in pieces)]
+    spans = [(piece, (start, end)) for piece, start, end in zip(pieces, bounds, bounds[1:], strict=False)]
+    is_uniform = len({piece.style for piece in pieces}) <= 1 and not any(piece.kept or piece.marked for piece in pieces)
+    return Run(
+        "".join(piece.text for piece in pieces),
+        [(span[0], piece.line, piece.column) for piece, span in spans] or [(0, 1, 1)],
+        kept=[span for piece, span in spans if piece.kept],
+        marked=[span for piece, span in spans if piece.marked and not piece.kept],
+        opens=block.opens,
+        closes=block.closes,
+        line_break="\n" if is_uniform and block.breakable else None,
+    )
+
+
+def _shares(block: Block, paragraph: Paragraph) -> list[list[Part]]:
+    everyone = [index for index, piece in enumerate(block.pieces) for _ in piece.text]
+    fixed = {index for index, piece in enumerate(block.pieces) if piece.kept}
+    shares: list[list[Part]] = [[] for _ in block.pieces]
+    at = 0
+    for sentence in paragraph.sentences:
+        owners = trace(sentence.source, everyone[at : at + len(sentence.source)], sentence.steps, fixed)
+        at += len(sentence.source)
+        rubies = [-1] * len(owners)
+        for index, (start, end, _) in enumerate(sentence.rubies):
+            rubies[start:end], owners[start:end] = [index] * (end - start), [owners[start]] * (end - start)
+        for (owner, ruby), characters in groupby(
+            zip(owners, rubies, sentence.output, strict=True), key=lambda item: item[:2]
+        ):
+            if owner >= 0:
+                shares[owner].append(
+                    Part("".join(item[2] for item in characters), sentence.rubies[ruby].reading if ruby >= 0 else "")
+                )
+    return shares

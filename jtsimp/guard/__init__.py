@@ -1,0 +1,40 @@
+"""Does a rewrite say what its source says?"""
+
+from collections.abc import Callable, Iterator
+
+from jtsimp.draft import Draft
+from jtsimp.guard.content import content_faults
+from jtsimp.guard.markers import marker_faults
+from jtsimp.guard.names import name_faults
+from jtsimp.guard.negation import negation_faults
+from jtsimp.guard.quantities import quantity_faults
+from jtsimp.guard.shape import shape_faults
+from jtsimp.lexicon.rules import rules
+
+Check = Callable[[Draft, Draft, bool], Iterator[str]]
+_FACTS = (quantity_faults, name_faults, negation_faults, marker_faults)
+
+
+def faults(source: Draft, output: Draft, may_drop: bool = False) -> list[str]:
+    """The facts that the output loses, alters or invents. With `may_drop`, leaving something out is no fault.
+
+    Both sides are expected in the same notation for dates and times.
+    """
+    return _judge(_FACTS, source, output, may_drop)
+
+
+def free_text_faults(source: Draft, output: Draft, may_drop: bool = False) -> list[str]:
+    """The same for text that a model wrote, where any word may be wrong."""
+    return _judge((shape_faults, *_FACTS, content_faults), source, output, may_drop)
+
+
+def _judge(checks: tuple[Check, ...], source: Draft, output: Draft, may_drop: bool) -> list[str]:
+    if source.text == output.text:
+        return []
+    found = [fault for check in checks for fault in check(source, output, may_drop)]
+    if found:
+        # Set courtesies hold no facts, whatever names and negatives are in them.
+        plain = [rules("free", "courtesy").rewrite(draft, rounds=2) for draft in (source, output)]
+        if plain[0] is not source or plain[1] is not output:
+            found = found if any(fault for check in checks for fault in check(plain[0], plain[1], may_drop)) else []
+    return found

@@ -1,0 +1,99 @@
+"""Negation: a no stays a no, whether a verb ending says it or a word such as 不要."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+
+from jtsimp.draft import Draft
+from jtsimp.japanese.tokens import Token, tokenize
+from jtsimp.lexicon.words import shipped_lexicon
+from jtsimp.record import overlaps
+
+# Negative in form only: obligations, guesses, apologies and double negatives.
+_IDIOM = re.compile(
+    r"(?:なければ|なくては|ないと|ねば)(?:なりませ|なら[なず]|いけませ|いけな|だめ)ん?|ざるを[得え](?:ません|な)|かもしれ(?:ません|な)"
+    r"|かね(?:ません|な)|すみません|申し[訳わ]け?(?:ありません|ございません|な)|ませんか|(?:差し?[支つ]か?え|[構か]ま?い|問題)(?:あり)?(?:ません|な)"
+    r"|な(?:い(?:わけ|訳|こと|と)|く)[でにはもと]{1,2}(?:あり|いき|まいり|限り)ません|少なくありません|だけで(?:は)?なく|のみならず|やむを[得え][なず]"
+    r"|(?:かかわら|関わら|拘わら|問わ|忘れ|限ら)(?:ず|ないで)|関係なく|ても、?なくても|余儀なく|もれなく|漏れなく|まもなく|間もなく|遅滞なく|少なくとも"
+)
+# Words that say no by themselves, and those that may be reworded with a no.
+_NEGATIVE = re.compile(r"不要|不可(?!欠)|対象外|禁止|厳禁|未(?=[提納加登受接申就成払使利])|非課税|かねます|無効")
+_UNLESS = re.compile(r"ないと|なければ|なくては")
+_IMPLIES_NO = re.compile(
+    r"[不未非無外除休止禁難欠廃免否空逃滞停絶断防]|やめ|だめ|控え|見合わせ|遠慮|かね|なし|なくな|なくす|なくし|だけ|のみ|限|しか|避け|困|漏れ|忘れ"
+    r"|お早め|早め|注意|留意|気を[つ付]け|終了|任意|自由|以[下内]|切れ|失|必[ず須着]|満た|初めて|にくい|づらい|閉|違|異な|別|異常|そのまま|少な"
+)
+
+
+def negation_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[str]:
+    """A negation that is gone, or one that has come from nowhere."""
+    before, after = _negations(source), _negations(output)
+    if after > before:
+        # One no may be said again in each sentence that a sentence is cut into.
+        repeats = max(0, _clauses(output.text) - _clauses(source.text)) if before else 0
+        if after - before > repeats + _gone(source, output):
+            yield "negation invented"
+    elif after < before and before - after > _gone(output, source) and not (may_drop and not _reversed(source, output)):
+        yield "negation lost"
+
+
+def _is_negation(token: Token) -> bool:
+    return token.lemma in ("ない", "ず", "無い") and token.pos in ("助動詞", "形容詞")
+
+
+def _negations(draft: Draft) -> int:
+    parsed = draft.parsed
+    marks = [index for index, token in enumerate(parsed.tokens) if token.conjugation and _is_negation(token)]
+    idioms = [match.span() for match in _IDIOM.finditer(draft.text)] if marks else []
+    spoken = sum(not overlaps(idioms, parsed.offsets[index], parsed.offsets[index + 1]) for index in marks)
+    return spoken + len(_NEGATIVE.findall(draft.text))
+
+
+def _clauses(text: str) -> int:
+    return text.count("。") + text.count("\n")
+
+
+def _gone(source: Draft, output: Draft) -> int:
+    """How many of the source's words that imply a no are missing from the output."""
+    sides = [Counter(_IMPLIES_NO.findall(_NEGATIVE.sub("", draft.text))) for draft in (source, output)]
+    lexicon, parsed = shipped_lexicon(), source.parsed
+    reworded = {
+        start
+        for start in lexicon.matcher.starts(parsed)
+        for match in lexicon.matcher.at(parsed, start)
+        for entry in match.rows
+        if entry.word not in output.text and _has_negation(entry.easy) and not _NEGATIVE.search(entry.word)
+    }
+    # 「ないと入れません」 is 「入るには必要です」.
+    conditional = 2 * bool(_UNLESS.search(output.text) and "必要" in source.text)
+    return (
+        conditional
+        + (sides[0] - sides[1]).total()
+        + len(reworded)
+        + len(_IDIOM.findall(source.text)) * (not _IDIOM.search(output.text))
+    )
+
+
+def _reversed(source: Draft, output: Draft) -> bool:
+    """Whether a word that the source only negates stands in the output without its negation."""
+    return bool(
+        (_predicates(source, negated=True) - _predicates(source, negated=False)) & _predicates(output, negated=False)
+    )
+
+
+def _predicates(draft: Draft, negated: bool) -> set[str]:
+    tokens, found = draft.parsed.tokens, set()
+    for index, token in enumerate(tokens):
+        if token.pos == "動詞" and token.base not in ("いる", "くださる"):
+            end = index + 1
+            while end < len(tokens) and (tokens[end].pos == "助動詞" or tokens[end].base in ("て", "いる", "ない")):
+                end += 1
+            if any(map(_is_negation, tokens[index:end])) == negated:
+                found.add(tokens[index - 1].surface + token.base if token.base == "する" else token.base)
+    return found
+
+
+@lru_cache(maxsize=20_000)
+def _has_negation(text: str) -> bool:
+    return any(map(_is_negation, tokenize(text)))

@@ -1,0 +1,1 @@
+"""The language, with no policy: tokens, sentence bounds, inflection, glyphs, dates and numbers."""

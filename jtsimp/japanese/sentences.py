@@ -1,0 +1,74 @@
+"""Where sentences, brackets, addresses and the lead-in of a line begin and end."""
+
+import re
+from collections.abc import Iterator
+
+from jtsimp.record import Span
+
+LONGEST = 50
+"""The most characters that a sentence of easy Japanese has."""
+_PAIRS = dict(zip("(（「『【〔［[“《｢〈", ")）」』】〕］]”》｣〉", strict=True))
+_KIND = {closer: opener for opener, closer in _PAIRS.items()}
+# People mix the two widths: (例）.
+_SAME = {"（": "(", "｢": "「", "［": "["}
+_BRACKET = re.compile(f"[{re.escape(''.join([*_PAIRS, *_KIND]))}]")
+_STOP = re.compile(r"[。｡]+|[！？]+(?![のとをはがで])|(?<=[ぁ-ん])[!?]+(?![のとをはがで])")
+QUOTES = "「『“｢"
+
+# A URL may hold Japanese after / = or #, up to a space or punctuation.
+ADDRESS = re.compile(
+    r"(?:https?://|www\.)(?:[!#-'*-;=?-~]|(?<=[/=#_-])[ァ-ヶー一-龥][ァ-ヶー一-龥ぁ-ん]*)+|[A-Za-z0-9._+-]{1,64}@[A-Za-z0-9.-]+[A-Za-z]"
+)
+GLOSS = re.compile(r"[＜<][＝=][^<>＜＞]{1,100}[＞>]")
+LEAD = re.compile(
+    r"\s*(?:[・･※＊*●○◯◎■□◆◇▼▽▲△★☆►▶➢\-－–─]+|[(（]?(?:\d{1,2}|[ア-ンa-z注])[)）]|\d{1,2}[.．:：\s](?!\d)|[①-⑳])?\s*"
+    r"(?:[^\s、。:：「(（]{1,14}[:：](?![\d/]{2})|[^\s、。:：「(（\d]{1,14}[:：](?!/))?\s*"
+)
+"""What opens a line before its sentence does: indentation, a bullet or number, a label."""
+_HEADING = re.compile(r"\s*[■□◆◇▼▽●○◯【＜<〔［《#]")
+
+
+def brackets(text: str) -> list[Span]:
+    """The matched pairs of brackets, inner ones first. A bracket without a partner is ordinary text."""
+    spans: list[Span] = []
+    opened: list[tuple[str, int]] = []
+    for match in _BRACKET.finditer(text):
+        opener = _KIND.get(match[0], match[0])
+        kind = _SAME.get(opener, opener)
+        if match[0] in _PAIRS:
+            opened.append((kind, match.start()))
+        elif opened and opened[-1][0] == kind:
+            spans.append((opened.pop()[1], match.end()))
+    return spans
+
+
+def mask(text: str) -> str:
+    """The text with whatever stands in brackets blanked out, every offset unchanged."""
+    parts: list[str] = []
+    done = len(text)
+    for start, end in reversed(brackets(text)):
+        if end <= done:
+            parts += text[end - 1 : done], "\0" * (end - start - 2), text[start]
+            done = start
+    return text[:done] + "".join(reversed(parts))
+
+
+def sentence_spans(text: str) -> Iterator[Span]:
+    """Spans that cover the text, each ending after a full stop that stands outside brackets."""
+    start = 0
+    for stop in _STOP.finditer(mask(text)):
+        yield start, stop.end()
+        start = stop.end()
+    if start < len(text):
+        yield start, len(text)
+
+
+def body_start(sentence: str) -> int:
+    """Where the sentence proper starts, after any bullet or label."""
+    lead = LEAD.match(sentence)
+    return lead.end() if lead else 0
+
+
+def is_heading(sentence: str) -> bool:
+    """Whether a line is marked as a heading and has no full stop."""
+    return bool(_HEADING.match(sentence)) and not sentence.endswith("。")

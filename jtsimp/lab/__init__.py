@@ -1,0 +1,1 @@
+"""Building and measuring what the filter uses. The filter never imports this package."""

@@ -1,0 +1,47 @@
+"""From a transformers checkpoint to the folder that `jtsimp --model` runs."""
+
+import shutil
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from ctranslate2.converters import TransformersConverter
+
+from jtsimp.lab.folders import new_folder
+from jtsimp.neural.encoding import PIECES_FILE, Encoder
+
+_COMPANIONS = (PIECES_FILE, "tokenizer.json", "tokenizer_config.json", "generation_config.json", "chat_template.jinja")
+
+
+class _SmallConverter(TransformersConverter):  # type: ignore[misc]
+    """The small model has a BART layout with a vocabulary of our own."""
+
+    def load_model(self, model_class: Any, model_name_or_path: str, **kwargs: Any) -> Any:
+        model = super().load_model(model_class, model_name_or_path, **kwargs)
+        model.config.normalize_before = False
+        return model
+
+    def load_tokenizer(self, tokenizer_class: Any, model_name_or_path: str, **kwargs: Any) -> Any:
+        vocabulary = Encoder(Path(model_name_or_path)).vocabulary
+        return SimpleNamespace(
+            get_vocab=lambda: {piece: index for index, piece in enumerate(vocabulary)},
+            convert_ids_to_tokens=vocabulary.__getitem__,
+            bos_token="<s>",
+            eos_token="</s>",
+            unk_token="<unk>",
+        )
+
+
+def convert(model: Path, output: Path, quantization: str = "int8") -> None:
+    """Convert the small model or a chat model. The output appears whole or not at all."""
+    is_small = (model / PIECES_FILE).exists()
+    converter = (
+        _SmallConverter(str(model))
+        if is_small
+        else TransformersConverter(str(model), load_as_float16="32" not in quantization, low_cpu_mem_usage=True)
+    )
+    with new_folder(output) as folder:
+        converter.convert(str(folder), quantization=quantization, force=True)
+        for name in _COMPANIONS[:1] if is_small else _COMPANIONS[1:]:
+            if (model / name).exists():
+                shutil.copyfile(model / name, folder / name)

@@ -1,0 +1,38 @@
+"""A user's TSV of pairs."""
+
+from pathlib import Path
+
+from jtsimp.formats.decoding import read_lines
+from jtsimp.lab.pairs import LINE_BREAK, REWRITTEN_LEVELS
+from jtsimp.record import JtsimpError
+
+_SOURCE_NAMES, _TARGET_NAMES = ("source", "complex", "comp", "original"), ("target", "simple", "simp", "easy")
+
+
+def read_pairs(path: Path) -> list[tuple[str, str, str]]:
+    """Source, target and level of each row. A header may name the columns; otherwise they stand in that order."""
+    with path.open("rb") as file:
+        rows = [
+            (number, [cell.strip() for cell in line.split("\t")])
+            for number, line in enumerate(read_lines(file), 1)
+            if line.strip()
+        ]
+    header = [cell.lower() for cell in rows[0][1]] if rows else []
+    named = [
+        next((header.index(name) for name in names if name in header), None)
+        for names in (_SOURCE_NAMES, _TARGET_NAMES, ("level",))
+    ]
+    columns = [0, 1, 2] if None in named[:2] else named
+    pairs = []
+    for number, cells in rows[columns is named :]:
+        source, target, level = (
+            cells[column] if column is not None and column < len(cells) else "" for column in columns
+        )
+        if not source or not target or level not in ("", *REWRITTEN_LEVELS):
+            raise JtsimpError(
+                f"{path}: line {number}: needs a source, a tab and a target, and then at most a tab and a level"
+            )
+        pairs.append((source, target.replace(LINE_BREAK, "\n"), level or "free"))
+    if not pairs:
+        raise JtsimpError(f"{path}: holds no pair")
+    return pairs

@@ -1,0 +1,1 @@
+"""What we know about words: the tables, the user's terms, the matcher and difficulty."""

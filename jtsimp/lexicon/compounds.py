@@ -1,0 +1,126 @@
+"""Compounds that the lexicon lacks, understood from their parts."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from itertools import chain
+
+from jtsimp.japanese.inflect import inflect, verb_of
+from jtsimp.japanese.tokens import Parsed, Token
+from jtsimp.lexicon.easy import easy_words, is_easy, is_hard
+from jtsimp.lexicon.tables import read_table, word_classes
+from jtsimp.lexicon.terms import is_term_shaped
+from jtsimp.lexicon.words import VERBS, Entry, Found, closes_word, is_verbal, opens_word, shipped_lexicon
+
+_MOST_PARTS = 1
+_SLOT = re.compile(r"\{(\w+)(?::(\w+))?\}")
+_JAPANESE = re.compile(r"[ぁ-んァ-ヶー一-龥々]+")
+
+
+def _compounds(parsed: Parsed) -> Iterator[tuple[int, int]]:
+    """The compound nouns of a sentence that hold no name or number, as token ranges."""
+    start = None
+    for index, token in enumerate(parsed.tokens):
+        if not token.nominal:
+            continue
+        if opens_word(parsed, index):
+            start = index
+        if "固有名詞" in token.tags or "数詞" in token.tags:
+            start = None
+        if start is not None and start < index and closes_word(parsed, index + 1):
+            yield start, index + 1
+            start = None
+
+
+def word_candidates(parsed: Parsed) -> Iterator[tuple[int, int | None, Iterator[Found]]]:
+    """Each token where a hard word may start, the end of the compound that starts there, and the entries, best first."""
+    lexicon, ends = shipped_lexicon(), dict(_compounds(parsed))
+    for start in sorted({*lexicon.matcher.starts(parsed), *ends}):
+        listed = lexicon.at(parsed, start)
+        yield (
+            start,
+            ends.get(start),
+            chain(listed, _from_parts(parsed, start, ends[start])) if start in ends else listed,
+        )
+
+
+def hard_parts(parsed: Parsed, start: int, end: int) -> dict[str, str]:
+    """The explanation of each hard part of a compound, if they are few and the lexicon has them all."""
+    return _hard_parts(tuple(parsed.tokens[start:end]))
+
+
+def _from_parts(parsed: Parsed, start: int, end: int) -> Iterator[Found]:
+    """The entry made for a compound by the first row of compounds.tsv that fits it."""
+    if not is_verbal(parsed, end) and (entry := _entry(tuple(token.surface for token in parsed.tokens[start:end]))):
+        yield Found(start, end, entry)
+
+
+@lru_cache(maxsize=20_000)
+def _hard_parts(tokens: tuple[Token, ...]) -> dict[str, str]:
+    if tokens[-1].surface in word_classes()["組織"]:
+        return {}
+    parts, at = {}, 0
+    while at < len(tokens):
+        words = ((end, "".join(token.surface for token in tokens[at:end])) for end in range(len(tokens), at, -1))
+        end, entry = next(
+            ((end, entry) for end, word in words if len(word) > 1 and (entry := shipped_lexicon().plain(word, "noun"))),
+            (at + 1, None),
+        )
+        if entry and entry.easy and not is_easy(entry.word):
+            parts[entry.word] = entry.easy.partition("|")[0]
+        elif not entry and is_hard(tokens[at], easy_words()):
+            return {}
+        at = end
+    return parts if len(parts) <= _MOST_PARTS else {}
+
+
+@cache
+def _shapes() -> dict[str, list[list[str]]]:
+    shapes: dict[str, list[list[str]]] = {}
+    for names, *row in read_table("compounds.tsv"):
+        for name in names.split("|"):
+            shapes.setdefault(name, []).append(row)
+    return shapes
+
+
+@lru_cache(maxsize=20_000)
+def _entry(parts: tuple[str, ...]) -> Entry | None:
+    word = "".join(parts)
+    if not _JAPANESE.fullmatch(word) or is_easy(word) or is_term_shaped(word):
+        return None
+    for cut in range(1, len(parts)):
+        left, right = "".join(parts[:cut]), "".join(parts[cut:])
+        for shape, affix, rest in ((f"…{right}", right, left), (f"{left}…", left, right)):
+            for pos, action, template in _shapes().get(shape, ()):
+                if len(rest) > 1 and (easy := _fill(template, affix, rest)):
+                    return Entry(word, pos, action, easy)
+        # 調理員人件費 ends in the word 人件費, which no later cut may break.
+        if len(right) > 1 and right in shipped_lexicon().matcher.rows:
+            break
+    return None
+
+
+def _fill(template: str, affix: str, rest: str) -> str | None:
+    slots = {slot[0]: _slot(slot[1], slot[2], affix, rest) for slot in _SLOT.finditer(template)}
+    return _SLOT.sub(lambda slot: slots[slot[0]] or "", template) if all(slots.values()) else None
+
+
+def _slot(name: str, form: str | None, affix: str, rest: str) -> str | None:
+    lexicon = shipped_lexicon()
+    if name in ("noun", "head"):
+        word = rest if name == "noun" else affix
+        entry = lexicon.plain(word, "noun")
+        if entry and entry.action == "replace":
+            return entry.easy.partition("|")[0]
+        # A part that is neither known nor easy may be half of some other word.
+        return word if entry or name == "head" or is_easy(word) or (len(affix) > 1 and _is_compound(word)) else None
+    verb = verb_of(rest)
+    entry = lexicon.plain(verb, *(VERBS if name == "verb" else (name,))) if verb else None
+    if entry and entry.action == "replace":
+        return inflect(entry.easy.partition("|")[0], form or "終止")
+    return None
+
+
+def _is_compound(word: str) -> bool:
+    parts = tuple(token.surface for token in Parsed(word).tokens)
+    return all(len(part) > 1 or index for index, part in enumerate(parts)) and len(parts) > 1

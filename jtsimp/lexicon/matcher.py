@@ -1,0 +1,66 @@
+"""The matcher: longest match over dictionary forms, with context conditions. It serves every table."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+from jtsimp.japanese.tokens import Parsed
+from jtsimp.lexicon.pattern import holds, parse_condition
+
+
+class Row(Protocol):
+    """What the matcher needs of a table's row: the context that must stand before and after it."""
+
+    @property
+    def before(self) -> str: ...
+    @property
+    def after(self) -> str: ...
+
+
+R = TypeVar("R")
+
+
+class Match(NamedTuple, Generic[R]):
+    """The rows that are filed under the tokens from `start` up to `end`."""
+
+    start: int
+    end: int
+    rows: Sequence[R]
+
+
+class Matcher(Generic[R]):
+    """Rows filed by word. A word matches whole tokens: as written, or with its last token in any inflection."""
+
+    def __init__(self, rows: Iterable[tuple[str, R]]) -> None:
+        self.rows: dict[str, list[R]] = {}
+        for word, row in rows:
+            self.rows.setdefault(word, []).append(row)
+        self._prefixes = {word[:size] for word in self.rows for size in range(1, len(word))}
+        self._openers = self._prefixes | self.rows.keys()
+
+    def starts(self, parsed: Parsed) -> list[int]:
+        """The tokens at which a word may start."""
+        openers = self._openers
+        return [i for i, token in enumerate(parsed.tokens) if token.surface in openers or token.base in openers]
+
+    def at(self, parsed: Parsed, start: int) -> Iterator[Match[R]]:
+        """The words that start at a token, longest first."""
+        found, head = [], ""
+        for end, token in enumerate(parsed.tokens[start:], start + 1):
+            if token.base != token.surface and (rows := self.rows.get(head + token.base)):
+                found.append(Match(start, end, rows))
+            # できる is the potential of する: 提出できる is a form of 提出する.
+            if head and token.lemma == "出来る" and (rows := self.rows.get(head + "する")):
+                found.append(Match(start, end, rows))
+            head += token.surface
+            if rows := self.rows.get(head):
+                found.append(Match(start, end, rows))
+            if head not in self._prefixes:
+                break
+        return reversed(found)
+
+
+def in_context(row: Row, parsed: Parsed, start: int, end: int) -> bool:
+    """Whether the row's conditions hold around the tokens from `start` up to `end`."""
+    return (not row.before or holds(parse_condition(row.before), parsed, start, -1)) and (
+        not row.after or holds(parse_condition(row.after), parsed, end, 1)
+    )

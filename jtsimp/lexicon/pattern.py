@@ -1,0 +1,128 @@
+"""The small language in which rows and rules name words and their contexts. See docs/tables.md."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from jtsimp.japanese.sentences import body_start
+from jtsimp.japanese.tokens import Parsed
+from jtsimp.lexicon.tables import word_classes
+
+_GAP_TOKENS = 14
+_LONGEST_WORD_TOKENS = 8
+_TAG_NAMES = {"数": "数詞", "サ変": "サ変可能"}
+
+
+class Element(NamedTuple):
+    """One step of a pattern: any of its words as written, its words in any inflection, or its parts of speech."""
+
+    words: frozenset[str]
+    inflected: frozenset[str]
+    tags: tuple[frozenset[str], ...]
+    marks: frozenset[str]
+    """`^` and `$` for the ends of a sentence, `…` and `*` for a gap."""
+    repeat: str
+
+
+Pattern = tuple[Element, ...]
+Condition = tuple[tuple[bool, Pattern], ...]
+"""Patterns, each with whether it must be found or must be absent."""
+
+
+@cache
+def parse_pattern(source: str) -> Pattern:
+    """Steps are separated by spaces."""
+    return tuple(map(_element, source.split()))
+
+
+@cache
+def parse_condition(source: str) -> Condition:
+    """Patterns joined by `&`; one that starts with `!` must be absent."""
+    parts = [part.strip() for part in source.split("&") if part.strip()]
+    return tuple((part[0] != "!", parse_pattern(part.lstrip("!"))) for part in parts)
+
+
+def holds(condition: Condition, parsed: Parsed, at: int, direction: int) -> bool:
+    """Whether the context from token bound `at`, forwards (1) or backwards (-1), meets the condition."""
+    return all(
+        (follow(pattern[::direction], parsed, at, direction) is not None) == wanted for wanted, pattern in condition
+    )
+
+
+def follow(pattern: Sequence[Element], parsed: Parsed, at: int, direction: int) -> list[int] | None:
+    """The token bound reached after each step, or None. Going backwards, the pattern is given reversed."""
+    if not pattern:
+        return []
+    for reached in _reach(pattern[0], parsed, at, direction):
+        rest = follow(pattern[1:], parsed, reached, direction)
+        if rest is not None:
+            return [reached, *rest]
+    return None
+
+
+@cache
+def _element(source: str) -> Element:
+    repeat = source[-1] if len(source) > 1 and source[-1] in "?+" and source[-2] != "|" else ""
+    words, inflected, tags, marks = set(), set(), [], set()
+    for choice in _choices(source.removesuffix(repeat).split("|")):
+        if choice in ("^", "$", "…", "*"):
+            marks.add(choice)
+        elif choice[0] == "<" and len(choice) > 2:
+            tags.append(frozenset(_TAG_NAMES.get(tag, tag) for tag in choice[1:-1].split("・")))
+        elif choice.endswith("~"):
+            inflected.add(choice[:-1])
+        else:
+            words.add(choice)
+    return Element(frozenset(words), frozenset(inflected), tuple(tags), frozenset(marks), repeat)
+
+
+def _choices(choices: Sequence[str]) -> Iterator[str]:
+    for choice in filter(None, choices):
+        yield from _choices(word_classes()[choice[1:]]) if choice[0] == "@" else (choice,)
+
+
+def _reach(element: Element, parsed: Parsed, at: int, direction: int) -> list[int]:
+    """Every bound at which the step can end, in the order to try them."""
+    reached = _once(element, parsed, at, direction)
+    if element.repeat == "?":
+        reached.append(at)
+    elif element.repeat == "+":
+        while reached and (further := _once(element, parsed, reached[0], direction)) and further[0] != reached[0]:
+            reached.insert(0, further[0])
+    return reached
+
+
+def _once(element: Element, parsed: Parsed, at: int, direction: int) -> list[int]:
+    tokens, offsets, text = parsed.tokens, parsed.offsets, parsed.text
+    room = len(tokens) - at if direction > 0 else at
+    reached = []
+    if element.words or element.inflected:
+        for size in range(min(room, _LONGEST_WORD_TOKENS), 0, -1):
+            start, end = (at, at + size) if direction > 0 else (at - size, at)
+            if text[offsets[start] : offsets[end]] in element.words or (
+                element.inflected
+                and text[offsets[start] : offsets[end - 1]] + tokens[end - 1].base in element.inflected
+            ):
+                reached.append(at + size * direction)
+    token = parsed.at(at if direction > 0 else at - 1)
+    if any(tags <= token.tags for tags in element.tags):
+        reached.append(at + direction)
+    if element.marks:
+        reached += _marked(element.marks, parsed, at, direction, room)
+    return reached
+
+
+def _marked(marks: frozenset[str], parsed: Parsed, at: int, direction: int, room: int) -> Iterator[int]:
+    ahead = at if direction > 0 else at - 1
+    token = parsed.at(ahead)
+    if "$" in marks and (not room or token.surface in "。)）" or parsed.text[parsed.offsets[at] :].isspace()):
+        yield at
+    if "^" in marks and (not room or token.surface == "。" or parsed.offsets[at] == body_start(parsed.text)):
+        yield at
+    if "*" in marks or "…" in marks:
+        yield at
+        for size in range(room if "*" in marks else min(room, _GAP_TOKENS)):
+            token = parsed.tokens[ahead + size * direction]
+            if token.surface == "。" or ("…" in marks and token.pos == "動詞"):
+                return
+            yield at + (size + 1) * direction

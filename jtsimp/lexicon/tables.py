@@ -1,0 +1,27 @@
+"""The tables that ship with the package."""
+
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+RESOURCES = Path(__file__).resolve().parent.parent / "resources"
+
+
+def read_table(name: str) -> Iterator[list[str]]:
+    """The rows of a TSV resource, each with a cell for every column. Lines that start with # are comments."""
+    header, *lines = [
+        line for line in (RESOURCES / name).read_text("utf-8-sig").splitlines() if line and line[0] != "#"
+    ]
+    blank = [""] * (header.count("\t") + 1)
+    for line in lines:
+        cells = line.split("\t")
+        yield cells + blank[len(cells) :]
+
+
+@cache
+def word_classes() -> dict[str, list[str]]:
+    """The named sets of words that patterns call on as `@name`."""
+    classes: dict[str, list[str]] = {}
+    for name, members in read_table("classes.tsv"):
+        classes.setdefault(name, []).extend(members.split())
+    return classes

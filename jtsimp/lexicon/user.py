@@ -1,0 +1,141 @@
+"""The user's dictionary: terms to keep, replace, gloss or read, which win over everything else."""
+
+import csv
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+
+from jtsimp.draft import Draft
+from jtsimp.formats.decoding import read_lines
+from jtsimp.japanese.inflect import carry, conjugation, is_verb, verb_of
+from jtsimp.japanese.ranking import best_in_context
+from jtsimp.japanese.tokens import Parsed
+from jtsimp.lexicon.matcher import Matcher
+from jtsimp.lexicon.words import Entry, Found, closes_word, opens_word
+from jtsimp.record import Edit, JtsimpError
+
+_ACTIONS = {
+    **dict.fromkeys(("keep", "そのまま", "残す"), "keep"),
+    **dict.fromkeys(("replace", "言い換え", "置き換え"), "replace"),
+    **dict.fromkeys(("gloss", "説明"), "gloss"),
+    **dict.fromkeys(("reading", "読み", "ふりがな"), "reading"),
+}
+_HEADERS = {"word", "term", "complex", "言葉", "ことば", "単語", "用語", "語"}
+# Spreadsheets, and our review page, put an apostrophe before text that would otherwise be a formula.
+_GUARDED = re.compile(r"^'(?=[-=+@#])")
+_PAIR_FIGURE = re.compile(r"[-+\d.e]+|[初中上]級")
+_ACTION_CELL = re.compile(rf'([\t,;]) *"?(?:{"|".join(_ACTIONS)})"? *(?:\1|$)', re.IGNORECASE | re.MULTILINE)
+
+
+class UserDictionary:
+    """The entries of the user's files."""
+
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        entries = list(entries)
+        self.readings = Matcher((entry.word, entry.easy) for entry in entries if entry.action == "reading")
+        self._matcher = Matcher((entry.word, entry) for entry in entries if entry.action != "reading")
+
+    def __bool__(self) -> bool:
+        return bool(self._matcher.rows)
+
+    def terms(self, parsed: Parsed) -> Iterator[Found]:
+        """The user's terms in a sentence, longest first and not overlapping. Only a whole word is replaced."""
+        done = 0
+        for start in self._matcher.starts(parsed):
+            for _, end, entries in self._matcher.at(parsed, start) if start >= done else ():
+                entry = entries[0]
+                opens = opens_word(parsed, start) or not parsed.tokens[start].nominal or entry.pos != "noun"
+                closes = closes_word(parsed, end) or not parsed.tokens[end - 1].nominal
+                if entry.action != "replace" or (opens and closes):
+                    yield Found(start, end, entry)
+                    done = end
+                    break
+
+    def apply(self, draft: Draft) -> Draft:
+        """Make the user's replacements, and lock them and the user's other terms."""
+        if not self:
+            return draft
+        parsed, edits, done = draft.parsed, [], 0
+        for start, end, entry in self.terms(parsed):
+            options = [(parsed.between(start, end), end)]
+            if entry.action == "replace":
+                options = [(easy, end) for easy in entry.easy.split("\0")]
+                if entry.pos != "noun" and parsed.tokens[end - 1].conjugation:
+                    options = [carried for easy, _ in options if (carried := carry(parsed, end - 1, easy))]
+            if options and start >= done:
+                text, done = best_in_context(parsed, start, options)
+                edits.append(Edit(parsed.offsets[start], parsed.offsets[done], text, "user"))
+        draft = draft.edited(edits, lock=True)
+        # A whole sentence is the user's last word: it takes no gloss either.
+        is_whole = len(edits) == 1 and edits[0].text.strip() == draft.text.strip() and "。" in draft.text
+        return draft.locking([(0, len(draft.text))], seal=True) if is_whole else draft
+
+
+def read_user_dictionary(path: str | os.PathLike[str] | None) -> UserDictionary:
+    """The dictionary in a file, or an empty one."""
+    if path is None:
+        return UserDictionary()
+    try:
+        with open(path, "rb") as file:
+            return UserDictionary(_read_entries(read_lines(file)))
+    except JtsimpError as error:
+        raise JtsimpError(f"{path}: {error}") from None
+
+
+def _read_entries(lines: Iterable[str]) -> list[Entry]:
+    """The entries of a TSV or CSV file, or of a file of pairs in Simple PPDB's format."""
+    lines = list(lines)
+    text = "".join(lines)
+    marked = _ACTION_CELL.search(text)
+    reader = csv.reader(
+        lines, delimiter=marked[1] if marked else "\t" if "\t" in text else ",", skipinitialspace=True, strict=True
+    )
+    entries: dict[tuple[str, bool], Entry] = {}
+    titles: list[JtsimpError] = []
+    try:
+        for row in reader:
+            cells = "\0".join(_GUARDED.sub("", cell.strip()) for cell in row).strip("\0").split("\0")
+            if not cells[0] or row[0].startswith(("#", "sep=")):
+                continue
+            try:
+                if cells[0].lower() in _HEADERS and (len(cells) < 2 or cells[1] not in _ACTIONS):
+                    titles.clear()
+                    continue
+                _add(entries, cells)
+            except ValueError as error:
+                # A bad row at the top is a title if a header row follows it.
+                titles.append(JtsimpError(f"line {reader.line_num}: {error}"))
+            if titles and entries:
+                break
+    except csv.Error as error:
+        raise JtsimpError(f"line {reader.line_num}: a quotation mark is not closed ({error})") from error
+    if titles:
+        raise titles[0]
+    return list(entries.values())
+
+
+def _add(entries: dict[tuple[str, bool], Entry], cells: list[str]) -> None:
+    is_pair = len(cells) in (5, 6) and all(map(_PAIR_FIGURE.fullmatch, cells[2:]))
+    word, action, text = (cells[0], "replace", cells[1]) if is_pair else (*cells, "", "")[:3]
+    action = _ACTIONS.get(unicodedata.normalize("NFKC", action).lower(), "")
+    if not action:
+        raise ValueError(f"the cell after {word} must be keep, replace, gloss or reading")
+    if action != "keep" and not text:
+        raise ValueError(f"{action} needs a text in the third cell")
+    if action == "reading" and not re.fullmatch("[ぁ-ゖァ-ヶー・ \u3000]+", text):
+        raise ValueError(f"the reading of {word} must be in kana")
+    word, pos = unicodedata.normalize("NFC", word), "noun"
+    if action == "replace" and conjugation(text) not in ("形状詞", "の") and not word.endswith("。"):
+        # 提出 → 出す is meant for 提出する.
+        word = (verb_of(word) or word) if is_verb(text) and conjugation(word) == "形状詞" else word
+        pos = "noun" if conjugation(word) == "形状詞" else "vt"
+    entry = Entry(word, pos, action, text)
+    key = (word, action == "reading")
+    earlier = entries.setdefault(key, entry)
+    if is_pair and earlier != entry:
+        entries[key] = earlier._replace(easy=f"{earlier.easy}\0{text}")
+    elif {earlier.action, action} == {"keep", "gloss"}:
+        entries[key] = earlier if action == "keep" else entry
+    elif earlier != entry:
+        raise ValueError(f"{word} has a different entry on an earlier line")

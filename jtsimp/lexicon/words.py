@@ -1,0 +1,138 @@
+"""The lexicon: which words are hard, and what to do with each."""
+
+from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+from jtsimp.japanese.tokens import Parsed, Token
+from jtsimp.lexicon.matcher import Matcher, in_context
+from jtsimp.lexicon.tables import read_table, word_classes
+
+VERBS = ("vt", "vi")
+
+
+class Entry(NamedTuple):
+    """A row of the lexicon. `easy` is the gloss, or the replacements separated by `|`."""
+
+    word: str
+    pos: str
+    action: str
+    easy: str = ""
+    before: str = ""
+    after: str = ""
+
+
+class Found(NamedTuple):
+    """An entry that applies to the tokens from `start` up to `end`."""
+
+    start: int
+    end: int
+    entry: Entry
+
+
+class Lexicon:
+    """Finds entries in a sentence: whole words only, in the right part of speech and context."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self.matcher = Matcher((entry.word, entry) for entry in entries)
+
+    def at(self, parsed: Parsed, start: int) -> Iterator[Found]:
+        """The entries that apply from a token on: longest word first, then in table order."""
+        for _, end, entries in self.matcher.at(parsed, start):
+            for entry in entries:
+                if _stands_alone(entry, parsed, start, end) and in_context(entry, parsed, start, end):
+                    yield Found(start, end, entry)
+
+    def scan(self, parsed: Parsed) -> Iterator[Found]:
+        """The first entry that applies to each word of a sentence, left to right."""
+        done = 0
+        for start in self.matcher.starts(parsed):
+            if start >= done and (found := next(self.at(parsed, start), None)):
+                done = found.end
+                yield found
+
+    def plain(self, word: str, *pos: str) -> Entry | None:
+        """The entry that holds for a word whatever its context."""
+        entries = self.matcher.rows.get(word, ())
+        return next((e for e in entries if e.pos in pos and not e.before and not e.after), None)
+
+
+@cache
+def shipped_lexicon() -> Lexicon:
+    """The lexicon that comes with the package."""
+    return Lexicon(map(Entry._make, read_table("words.tsv")))
+
+
+@cache
+def _members(name: str) -> frozenset[str]:
+    return frozenset(word_classes()[name])
+
+
+def opens_word(parsed: Parsed, start: int) -> bool:
+    """Whether no compound runs into the token at `start` from the left."""
+    before = parsed.at(start - 1)
+    if before.surface in _members("遊離接頭"):
+        return opens_word(parsed, start - 1)
+    return not before.nominal or before.surface in _members("遊離名詞") and not parsed.at(start - 2).nominal
+
+
+def closes_word(parsed: Parsed, end: int) -> bool:
+    """Whether no compound runs on from the token before `end`."""
+    after = parsed.at(end)
+    return (
+        not after.nominal
+        or after.surface in _members("遊離接尾")
+        or ("数詞" in after.tags and after.surface[0].isdigit())
+    )
+
+
+def is_verbal(parsed: Parsed, end: int) -> bool:
+    """Whether the noun before `end` is the stem of a verb, as 申請 is in 申請する."""
+    return parsed.at(end).lemma in ("為る", "出来る")
+
+
+def _adverbial(token: Token) -> bool:
+    """Nouns that can stand before a verb with no particle: 後日送付する, 2回接種する."""
+    return bool(token.tags & {"副詞可能", "助数詞可能", "助数詞"}) or token.surface in _members("遊離接尾")
+
+
+def _stands_alone(entry: Entry, parsed: Parsed, start: int, end: int) -> bool:
+    first, last = parsed.tokens[start], parsed.tokens[end - 1]
+    before, after = parsed.at(start - 1), parsed.at(end)
+    as_written = parsed.between(start, end) == entry.word
+    if end - start == 1 and "固有名詞" in first.tags:
+        return (
+            entry.action != "replace"
+            and "人名" not in first.tags
+            and opens_word(parsed, start)
+            and closes_word(parsed, end)
+        )
+    if entry.pos == "noun":
+        # A verb stem before a case particle is a noun: 届け出が.
+        noun = not last.conjugation or after.pos not in ("助動詞", "動詞") and after.surface not in ("て", "、", "たり")
+        if entry.word in _members("数量用語") and (before.tags & {"数詞", "助数詞可能", "助数詞", "接尾辞"}):
+            return as_written and entry.action == "gloss" and closes_word(parsed, end)
+        return as_written and noun and opens_word(parsed, start) and closes_word(parsed, end)
+    opens = first.pos == "助詞" or opens_word(parsed, start) or _adverbial(before)
+    if entry.pos == "adv":
+        # 随時 is an adverb in 随時受け付ける and 随時募集する, but not in 随時募集.
+        closes = not last.nominal or closes_word(parsed, end) or is_verbal(parsed, end + 1)
+        return (
+            as_written
+            and closes
+            and (opens or not first.nominal)
+            and not (
+                last.nominal and after.surface in ("の", "に", "は", "を", "が", "と", "で", "な") and not entry.after
+            )
+        )
+    if entry.pos == "na":
+        return as_written and opens and closes_word(parsed, end) and not is_verbal(parsed, end)
+    # Either half of a compound verb (取り消す, 受け取る) is left to the whole.
+    second_half = first.conjugation and before.pos == "動詞" and "連用形" in before.tags
+    first_half = after.pos == "動詞" and "連用形" in last.tags and after.base not in _members("補助動詞")
+    return (
+        bool(last.conjugation)
+        and (opens or not first.nominal and before.pos != "接頭辞")
+        and not second_half
+        and not first_half
+    )

@@ -1,0 +1,1 @@
+"""The model engine: labels, encoding and CTranslate2."""

@@ -1,0 +1,104 @@
+"""A decoder-only chat model, on CTranslate2's generator, with the model's own template and tokenizer."""
+
+import json
+from collections.abc import Sequence
+from itertools import takewhile
+from pathlib import Path
+from typing import Any, NoReturn
+
+import ctranslate2
+
+from jtsimp.draft import Draft
+from jtsimp.neural.labels import Labels
+from jtsimp.neural.prompt import conversation
+
+_BATCH_SENTENCES = 16
+_LONGEST_PROMPT = 1_500
+
+
+class ChatModel:
+    """Proposes rewrites. The part of the prompt that all sentences share is computed once."""
+
+    widths: tuple[int, ...] = (1,)
+
+    def __init__(self, folder: Path, device: str, compute_type: str) -> None:
+        from jinja2.sandbox import ImmutableSandboxedEnvironment
+        from tokenizers import Tokenizer
+
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_truncation()
+        self._tokenizer.no_padding()
+        settings, generation = _json(folder / "tokenizer_config.json"), _json(folder / "generation_config.json")
+        self._specials = {
+            name: token["content"] if isinstance(token, dict) else token
+            for name, token in settings.items()
+            if name.endswith("_token")
+        }
+        self._markers = [
+            token.content for token in self._tokenizer.get_added_tokens_decoder().values() if token.special
+        ]
+        template_file = folder / "chat_template.jinja"
+        template = template_file.read_text("utf-8") if template_file.exists() else settings.get("chat_template")
+        if not isinstance(template, str):
+            raise ValueError("it has no chat template")
+        # A template is code from the model's publisher, so it runs in Jinja's sandbox, as in transformers.
+        environment = ImmutableSandboxedEnvironment(
+            trim_blocks=True, lstrip_blocks=True, extensions=["jinja2.ext.loopcontrols"]
+        )
+        self._template = environment.from_string(template, globals={"raise_exception": _refuse})
+        stops = generation.get("eos_token_id", [])
+        named = self._tokenizer.token_to_id(self._specials.get("eos_token") or "")
+        self._stops = [stop for stop in (*(stops if isinstance(stops, list) else [stops]), named) if stop is not None]
+        self._shared = _common_start([self.prompt(sentence, Labels()) for sentence in ("あ", "1", "届")])[:-1]
+        self._generator = ctranslate2.Generator(str(folder), device, compute_type=compute_type)
+
+    def prompt(self, sentence: str, labels: Labels) -> list[str]:
+        """The tokens that ask for one rewrite."""
+        text = self._template.render(
+            messages=conversation(sentence, labels), add_generation_prompt=True, **self._specials
+        )
+        return list(self._tokenizer.encode(text, add_special_tokens=False).tokens)
+
+    def generate(self, prompts: Sequence[list[str]], longest: int) -> list[list[int]]:
+        """The greedy continuation of each prompt, with its stop token if it reached one."""
+        shared = _common_start([self._shared, *prompts])
+        results = self._generator.generate_batch(
+            [prompt[len(shared) :] for prompt in prompts],
+            static_prompt=shared or None,
+            max_batch_size=_BATCH_SENTENCES,
+            max_length=longest,
+            end_token=self._stops,
+            return_end_token=True,
+            include_prompt_in_result=False,
+        )
+        return [result.sequences_ids[0] for result in results]
+
+    def propose(self, drafts: Sequence[Draft], labels: Labels, width: int) -> list[list[str]]:
+        """For each sentence, its finished candidate. Text that spells one of the model's own markers is not sent."""
+        prompts = {
+            index: self.prompt(draft.text, labels)
+            for index, draft in enumerate(drafts)
+            if not self._has_marker(draft.text)
+        }
+        prompts = {index: prompt for index, prompt in prompts.items() if len(prompt) <= _LONGEST_PROMPT}
+        longest = 32 + 2 * max((len(prompt) - len(self._shared) for prompt in prompts.values()), default=0)
+        proposals: list[list[str]] = [[] for _ in drafts]
+        for index, ids in zip(prompts, self.generate(list(prompts.values()), longest), strict=True):
+            if ids[-1:] and ids[-1] in self._stops:
+                proposals[index] = [self._tokenizer.decode(ids[:-1], skip_special_tokens=False).strip()]
+        return proposals
+
+    def _has_marker(self, text: str) -> bool:
+        return any(marker in text for marker in self._markers)
+
+
+def _common_start(prompts: Sequence[list[str]]) -> list[str]:
+    return [tokens[0] for tokens in takewhile(lambda tokens: len(set(tokens)) == 1, zip(*prompts, strict=False))]
+
+
+def _json(path: Path) -> Any:
+    return json.loads(path.read_text("utf-8")) if path.exists() else {}
+
+
+def _refuse(message: str) -> NoReturn:
+    raise ValueError(message)

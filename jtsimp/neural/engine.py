@@ -1,0 +1,157 @@
+"""The model proposes and the guard checks. What is refused takes the next candidate, or is left to the dictionary."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from jtsimp.draft import Draft
+from jtsimp.japanese.sentences import LONGEST, sentence_spans
+from jtsimp.lexicon.easy import core_words, is_hard
+from jtsimp.lexicon.rules import rules
+from jtsimp.lexicon.words import shipped_lexicon
+from jtsimp.neural.backends import open_backend
+from jtsimp.neural.labels import Labels, with_defaults
+from jtsimp.record import Edit, apply
+
+LONGEST_INPUT = 120
+_WRITTEN_STYLE = ("courtesy", "honorific", "negative", "clipped", "passive", "nominal", "connective", "polite")
+
+Judge = Callable[[Draft, Draft, bool], list[str]]
+
+
+class Verdict(NamedTuple):
+    """The model's accepted rewrite of a sentence, or why there is none. Neither, if it needed no rewrite."""
+
+    rewrite: Draft | None
+    refusal: str | None
+
+
+class ModelEngine:
+    """A loaded model with its labels. `judge` is the guard, and `shorten` cuts a sentence too long for the model."""
+
+    def __init__(
+        self,
+        model: str | os.PathLike[str] | None,
+        device: str,
+        compute_type: str,
+        labels: Labels,
+        judge: Judge,
+        shorten: Callable[[Draft], Draft],
+    ) -> None:
+        self._backend = open_backend(model, device, compute_type)
+        self._level = labels.level or "free"
+        self._may_drop = self._level == "summary" or (labels.compression is not None and labels.compression < 1)
+        self._is_steered = labels != Labels(labels.level) or self._level == "summary"
+        self._labels = with_defaults(labels._replace(level="summary") if self._may_drop else labels)
+        self._judge, self._shorten = judge, shorten
+
+    def rewrite(self, sentences: Sequence[tuple[Draft, bool]]) -> list[Verdict]:
+        """A verdict for each sentence, given with whether it may become a list."""
+        wholes = [self._whole(draft) for draft, _ in sentences]
+        parts = [
+            (_part(whole, *span), may_list)
+            for whole, (_, may_list) in zip(wholes, sentences, strict=True)
+            if whole
+            for span in _spans(whole)
+        ]
+        verdicts = iter(self._decode(parts))
+        return [
+            _joined(whole, [next(verdicts) for _ in _spans(whole)]) if whole else Verdict(None, None)
+            for whole in wholes
+        ]
+
+    def _whole(self, draft: Draft) -> Draft | None:
+        if not self._is_steered and not needs_rewrite(draft, self._level):
+            return None
+        return self._shorten(draft) if len(draft.text) > LONGEST_INPUT and self._level != "literal" else draft
+
+    def _decode(self, parts: list[tuple[Draft, bool]]) -> list[Verdict]:
+        """Greedily first; a wider search is spent only on what the guard refuses."""
+        verdicts = [Verdict(None, None)] * len(parts)
+        for width in self._backend.widths:
+            open_parts = [index for index, verdict in enumerate(verdicts) if not verdict.rewrite]
+            proposals = self._backend.propose([parts[index][0] for index in open_parts], self._labels, width)
+            for index, texts in zip(open_parts, proposals, strict=True):
+                refusal = verdicts[index].refusal
+                for text in texts:
+                    verdicts[index] = self._judged(*parts[index], text)
+                    if verdicts[index].rewrite:
+                        break
+                    refusal = refusal or verdicts[index].refusal
+                else:
+                    verdicts[index] = Verdict(None, refusal or "the model gave no usable text")
+        return verdicts
+
+    def _judged(self, source: Draft, may_list: bool, text: str) -> Verdict:
+        if "\n" in text:
+            if not may_list or self._level == "literal":
+                return Verdict(None, "a list does not fit here")
+            text += "\n"
+        rewrite = _rewritten(source, text)
+        if not rewrite:
+            return Verdict(None, "a name or a kept term is lost")
+        rewrite = rules(self._level, "polite").rewrite(rewrite)
+        faults = self._judge(source, rewrite, self._may_drop)
+        return Verdict(None, faults[0]) if faults else Verdict(rewrite, None)
+
+
+def needs_rewrite(draft: Draft, level: str) -> bool:
+    """Whether a sentence is long, or has a hard word or a written-style phrase. The model sees no other."""
+    parsed, known = draft.parsed, core_words()
+    return (
+        (len(draft.text) > LONGEST and level != "literal")
+        or any(is_hard(token, known) for token in parsed.tokens)
+        or any(found.entry.action == "replace" for found in shipped_lexicon().scan(parsed))
+        or bool(rules(level, *_WRITTEN_STYLE).edits(draft))
+    )
+
+
+def _spans(whole: Draft) -> list[tuple[int, int]]:
+    """The sentences of a draft, without the white space around them."""
+    found = (re.compile(r"\S(?:.*\S)?", re.DOTALL).search(whole.text, *span) for span in sentence_spans(whole.text))
+    return [match.span() for match in found if match]
+
+
+def _part(whole: Draft, start: int, end: int) -> Draft:
+    if end - start == len(whole.text):
+        return whole
+    inside = [(left - start, right - start) if start <= left and right <= end else None for left, right in whole.locked]
+    return Draft(whole.text[start:end], (), tuple(filter(None, inside)), sum(map(bool, inside[: whole.sealed])))
+
+
+def _joined(whole: Draft, verdicts: list[Verdict]) -> Verdict:
+    if refused := next((verdict for verdict in verdicts if not verdict.rewrite), None):
+        return refused
+    spans = _spans(whole)
+    if spans == [(0, len(whole.text))]:
+        return verdicts[0]
+    text = apply(
+        whole.text,
+        [
+            Edit(*span, verdict.rewrite.text, "")
+            for span, verdict in zip(spans, verdicts, strict=True)
+            if verdict.rewrite
+        ],
+    )
+    rewrite = _rewritten(whole, text)
+    return Verdict(rewrite, None if rewrite else "a name or a kept term is lost")
+
+
+def _rewritten(source: Draft, text: str) -> Draft | None:
+    """The source edited into the text; None if that would lose something locked or move something sealed."""
+    edits = list(_edits(source, text))
+    rewrite = source.edited(edits)
+    return rewrite if rewrite.text == text else None
+
+
+def _edits(source: Draft, text: str) -> Iterator[Edit]:
+    """One edit for each stretch between the sealed spans."""
+    done = at = 0
+    for start, end in sorted(source.locked[: source.sealed]):
+        found = text.find(source.text[start:end], at)
+        if found < 0 or start < done:
+            continue
+        yield Edit(done, start, text[at:found], "model")
+        done, at = end, found + end - start
+    yield Edit(done, len(source.text), text[at:], "model")

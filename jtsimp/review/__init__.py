@@ -1,0 +1,1 @@
+"""Helping a clerk to check: findings for `--check`, and the review page."""

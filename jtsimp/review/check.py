@@ -1,0 +1,115 @@
+"""What is hard in a text, and where."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from jtsimp.document import LONGEST_SENTENCE, Document, Prepared
+from jtsimp.draft import Draft
+from jtsimp.japanese.dates import Calendar
+from jtsimp.japanese.sentences import ADDRESS, GLOSS, LONGEST, QUOTES, body_start, brackets
+from jtsimp.japanese.tokens import Token
+from jtsimp.lexicon.compounds import word_candidates
+from jtsimp.lexicon.easy import easy_words, is_hard
+from jtsimp.lexicon.rules import rules
+from jtsimp.lexicon.tables import word_classes
+from jtsimp.lexicon.user import UserDictionary
+from jtsimp.record import Run, overlaps
+
+_RULE_FINDINGS = {"courtesy": "決まり文句", "honorific": "敬語", "negative": "二重否定・遠回しな否定"}
+_LOCAL_PHONE = re.compile(
+    r"(?:電話|TEL|Tel|ＴＥＬ|FAX|ＦＡＸ|ファクス|直通|[☎℡])[^\d。\n]{0,5}((?![0０])\d{1,4}[-－‐ー]\d{4})(?![\d\-－])"
+)
+
+
+class Finding(NamedTuple):
+    """One thing to mend. The message is for the clerk, in Japanese."""
+
+    line: int
+    column: int
+    message: str
+
+
+class Checker:
+    """Reads the runs of a file in order."""
+
+    def __init__(self, user: UserDictionary) -> None:
+        self._user = user
+        self._start_document()
+
+    def findings(self, run: Run) -> list[Finding]:
+        """The findings of a run, in order of position."""
+        if run.opens:
+            self._start_document()
+        sentences = self._document.prepare(run.text.removesuffix("\n"), run.kept)
+        return sorted(
+            Finding(*run.place(s.start + at), message)
+            for s in sentences
+            if not s.frozen
+            for at, message in self._check(s)
+        )
+
+    def _start_document(self) -> None:
+        self._document, self._calendar = Document(self._user, rewrites=False), Calendar()
+
+    def _check(self, sentence: Prepared) -> Iterator[tuple[int, str]]:
+        text = sentence.source
+        start = body_start(text)
+        length = len("".join(ADDRESS.sub("", GLOSS.sub("", text[start:])).split()))
+        if length > LONGEST and (text.endswith("。") or len(text) > LONGEST_SENTENCE):
+            yield start, f"長い文：{length}字あります。{LONGEST}字までに分けてください"
+        if len(text) > LONGEST_SENTENCE:
+            return
+        draft = sentence.draft.locking([span for span in brackets(text) if text[span[0]] in QUOTES])
+        for start, end, western in self._calendar.years(text):
+            if not draft.is_locked(start, end):
+                kind = (
+                    f"和暦：「{text[start:end]}」→「{western}」"
+                    if western
+                    else f"あいまいな年：「{text[start:end]}年」が何年か、西暦で書いてください"
+                )
+                yield start, kind
+        for phone in _LOCAL_PHONE.finditer(text):
+            yield phone.start(1), f"市外局番がない電話番号：「{phone[1]}」"
+        edits = rules("literal", *_RULE_FINDINGS).edits(draft)
+        for start, end, new, cause in edits:
+            yield start, f"{_RULE_FINDINGS[cause]}：「{text[start:end]}」→「{new}」"
+        taken = [edit[:2] for edit in edits if edit.cause == "courtesy"]
+        yield from self._hard_words(draft.locking(taken), sentence.defined)
+
+    def _hard_words(self, draft: Draft, defined: frozenset[str]) -> Iterator[tuple[int, str]]:
+        parsed, explained = draft.parsed, self._document.explained
+        own = {found.start: found for found in self._user.terms(parsed)}
+        listed = {start: candidates for start, _, candidates in word_candidates(parsed)}
+        done = 0
+        for start, token in enumerate(parsed.tokens):
+            if start < done or overlaps(draft.locked, parsed.offsets[start], parsed.offsets[start + 1]):
+                continue
+            found = own.get(start) or next(listed.get(start, iter(())), None)
+            done = found.end if found else start + 1
+            while (
+                not found
+                and parsed.at(done).nominal
+                and token.nominal
+                and "数詞" not in token.tags | parsed.at(done).tags
+            ):
+                done += 1
+            word = found.entry.word if found else parsed.between(start, done)
+            if GLOSS.match(draft.text, parsed.offsets[done]):
+                explained[word] = ""
+            if word in explained or word in defined or (found and found.entry.action == "keep"):
+                continue
+            if found and found.entry.action == "replace":
+                easy = re.split(r"[|\0\n]", found.entry.easy)[0]
+                yield parsed.offsets[start], f"難しい言葉：「{word}」→「{easy}」"
+            elif found:
+                explained[word] = ""
+                yield parsed.offsets[start], f"難しい言葉：「{word}」に説明を付けてください＜＝{found.entry.easy}＞"
+            elif _is_unlisted_hard(parsed.tokens[start:done]):
+                explained[word] = ""
+                yield parsed.offsets[start], f"難しい言葉：「{word}」"
+
+
+def _is_unlisted_hard(tokens: list[Token]) -> bool:
+    is_name = any("固有名詞" in token.tags for token in tokens) or tokens[-1].surface in word_classes()["組織"]
+    return not is_name and any(is_hard(token, easy_words()) for token in tokens)

@@ -1,0 +1,193 @@
+"""The pipeline: sentences, engine, guard, reading aids."""
+
+import io
+import os
+import re
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from jtsimp import formats, guard
+from jtsimp.aids.furigana import furigana
+from jtsimp.aids.gloss import glossary, glosses
+from jtsimp.aids.spacing import spaced
+from jtsimp.dictionary.engine import proposals
+from jtsimp.dictionary.split import split
+from jtsimp.document import LONGEST_SENTENCE, Document, Prepared
+from jtsimp.draft import Draft
+from jtsimp.formats.source import Source
+from jtsimp.lexicon.rules import LEVELS
+from jtsimp.lexicon.user import read_user_dictionary
+from jtsimp.neural.labels import Labels
+from jtsimp.record import Edit, JtsimpError, Paragraph, Run, Sentence, trace
+
+if TYPE_CHECKING:
+    from jtsimp.neural.engine import ModelEngine, Verdict
+
+ENGINES = ("dict", "model")
+_BATCH_RUNS, _BATCH_CHARACTERS = 256, 12_000
+_JAPANESE = re.compile(r"[ぁ-ヶ一-龥]")
+
+Pending = tuple[Run, Document, list[Prepared]]
+
+
+class Simplifier:
+    """Rewrites documents with one set of options, which are the command's. It keeps nothing between documents."""
+
+    def __init__(
+        self,
+        level: str = "free",
+        *,
+        engine: str | None = None,
+        gloss: bool | None = None,
+        glossary: bool = False,
+        furigana: bool = False,
+        spaces: bool = False,
+        user_dict: str | os.PathLike[str] | None = None,
+        compression: float | None = None,
+        edit_distance: float | None = None,
+        word_rank: float | None = None,
+        model: str | os.PathLike[str] | None = None,
+        device: str = "auto",
+        compute_type: str = "int8",
+    ) -> None:
+        labels = Labels(level, compression, edit_distance, word_rank)
+        needs_model = model is not None or labels != Labels(level)
+        engine = engine or ("model" if needs_model else "dict")
+        for name, value, choices in (("level", level, LEVELS), ("engine", engine, ENGINES)):
+            if value not in choices:
+                raise JtsimpError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+        if needs_model and engine == "dict":
+            raise JtsimpError("a model and its labels need the model engine, not the dictionary engine")
+        self.level, self.glossary, self.furigana, self.spaces = level, glossary, furigana, spaces
+        self.gloss = glossary or (level != "none" if gloss is None else gloss)
+        self.user = read_user_dictionary(user_dict)
+        self._model: ModelEngine | None = None
+        if engine == "model" and level != "none":
+            from jtsimp.neural import engine as neural
+
+            self._model = neural.ModelEngine(model, device, compute_type, labels, guard.free_text_faults, split)
+
+    def simplify(self, text: str, format: str = "text") -> str:
+        """The text in easy Japanese."""
+        return b"".join(self.convert(io.BytesIO(text.encode()), format, encoding="utf-8")).decode()
+
+    def explain(self, text: str, format: str = "text") -> list[Sentence]:
+        """Each sentence of the text with its output, its edits and any fallback."""
+        paragraphs: list[Paragraph] = []
+        for _ in self.convert(io.BytesIO(text.encode()), format, encoding="utf-8", observe=paragraphs.append):
+            pass
+        return [sentence for paragraph in paragraphs for sentence in paragraph.sentences if sentence.source.strip()]
+
+    def convert(
+        self,
+        stream: io.BufferedIOBase,
+        format: str = "text",
+        *,
+        encoding: str | None = None,
+        fields: Iterable[str] = (),
+        observe: Callable[[Paragraph], object] = lambda paragraph: None,
+    ) -> Iterator[bytes]:
+        """A document in any format, rewritten, piece by piece. `observe` is shown the record of each paragraph."""
+
+        def rewrite(runs: Iterable[Run]) -> Iterator[Paragraph]:
+            for batch in self._batches(runs):
+                for paragraph in self._rewrite(batch):
+                    observe(paragraph)
+                    yield paragraph
+
+        return formats.transform(format, Source(stream, encoding, tuple(fields), self.level != "none"), rewrite)
+
+    def _batches(self, runs: Iterable[Run]) -> Iterator[list[Pending]]:
+        """The model decodes many sentences at once. What shares a batch depends on the text alone."""
+        batch: list[Pending] = []
+        size, document = 0, Document(self.user, self.level != "none")
+        for run in runs:
+            if run.opens:
+                document = Document(self.user, self.level != "none")
+            batch.append((run, document, list(document.prepare(run.text.removesuffix("\n"), run.kept))))
+            size += len(run.text)
+            if not self._model or len(batch) >= _BATCH_RUNS or size >= _BATCH_CHARACTERS:
+                yield batch
+                batch, size = [], 0
+        yield batch
+
+    def _rewrite(self, batch: list[Pending]) -> Iterator[Paragraph]:
+        verdicts: Iterator[Verdict] = iter(())
+        if self._model:
+            drafts = [
+                (p.draft, run.line_break is not None) for run, _, prepared in batch for p in prepared if _is_prose(p)
+            ]
+            verdicts = iter(self._model.rewrite(drafts))
+        for run, document, prepared in batch:
+            sentences = [self._sentence(p, run, document, verdicts) for p in prepared]
+            if run.text.endswith("\n"):
+                sentences.append(Sentence("\n", "\n", *run.place(len(run.text) - 1)))
+            yield Paragraph(run, sentences, glossary(document.explained) if run.closes and self.glossary else ())
+
+    def _sentence(self, prepared: Prepared, run: Run, document: Document, verdicts: "Iterator[Verdict]") -> Sentence:
+        draft, fallback = prepared.draft, None
+        if _is_prose(prepared):
+            rewritten, fallback = next(verdicts, (None, None))
+            if rewritten and (emptied := _emptied(prepared, run, rewritten)):
+                rewritten, fallback = None, emptied[0]
+            if rewritten is None and self.level != "none":
+                rewritten, refusal = self._by_dictionary(prepared, run)
+                fallback = fallback or refusal
+            draft = rewritten or draft
+            if self.gloss:
+                notes = glosses(draft, self.user, document.explained, prepared.defined)
+                draft = draft if self.glossary else draft.edited(notes)
+        elif len(prepared.source) > LONGEST_SENTENCE:
+            fallback = f"longer than the limit of {LONGEST_SENTENCE:,} characters"
+        if "\n" in draft.text:
+            is_last = prepared.start + len(prepared.source) >= len(run.text.rstrip())
+            draft = _with_line_breaks(draft, run.line_break or "", is_last)
+        is_readable = len(prepared.source) <= LONGEST_SENTENCE
+        rubies = furigana(draft, self.user) if self.furigana and is_readable else []
+        if self.spaces and is_readable:
+            draft, rubies = spaced(draft, rubies)
+        return Sentence(prepared.source, draft.text, *run.place(prepared.start), draft.steps, fallback, rubies)
+
+    def _by_dictionary(self, prepared: Prepared, run: Run) -> tuple[Draft, str | None]:
+        """The boldest rewrite that the guard accepts, and why the first was refused if it was."""
+        refusal = None
+        for proposal in proposals(prepared.draft, self.level, self.user, prepared.defined, run.line_break is not None):
+            if not (faults := guard.faults(prepared.draft, proposal) or _emptied(prepared, run, proposal)):
+                return proposal, refusal
+            refusal = refusal or faults[0]
+        return prepared.draft, refusal
+
+
+def simplify(text: str, level: str = "free") -> str:
+    """The text in easy Japanese, with the default options."""
+    return Simplifier(level).simplify(text)
+
+
+def _is_prose(prepared: Prepared) -> bool:
+    return (
+        not prepared.frozen and len(prepared.source) <= LONGEST_SENTENCE and bool(_JAPANESE.search(prepared.draft.text))
+    )
+
+
+def _emptied(prepared: Prepared, run: Run, rewritten: Draft) -> list[str]:
+    """The fault, if a rewrite leaves a link or an emphasis with no text."""
+    if not run.marked:
+        return []
+    owners = [-1] * len(prepared.source)
+    for index, (start, end) in enumerate(run.marked):
+        for at in range(max(start, prepared.start), min(end, prepared.start + len(owners))):
+            owners[at - prepared.start] = index
+    return (
+        ["a link or emphasis lost its text"]
+        if {*owners} - {-1, *trace(prepared.source, owners, rewritten.steps)}
+        else []
+    )
+
+
+def _with_line_breaks(draft: Draft, line_break: str, is_last: bool) -> Draft:
+    """A list ends in a line break of its own, which the last sentence of a line does not need."""
+    breaks = (Edit(*match.span(), line_break, "list") for match in re.finditer("\n", draft.text))
+    draft = Draft(draft.text, draft.steps) if draft.locked[:1] == ((0, len(draft.text)),) else draft
+    return draft.edited(
+        [edit._replace(text="") if is_last and edit.end == len(draft.text) else edit for edit in breaks]
+    )

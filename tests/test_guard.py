@@ -1,0 +1,83 @@
+import pytest
+
+from jtsimp import Simplifier, guard, simplifier
+from jtsimp.lab import guard_trial
+from jtsimp.lab.pairs import load_examples, settled
+from jtsimp.record import Edit
+from tests.examples import ROOT
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "fault"),
+    [
+        ("18歳未満の人です。", "18歳以下の人です。", "number"),
+        ("約85%です。", "85%以上です。", "number"),
+        ("3時間かかります。", "3日かかります。", "number"),
+        ("午後3時に来ます。", "午前3時に来ます。", "number"),
+        ("大人は500円、子どもは200円です。", "大人は200円、子どもは500円です。", "swapped"),
+        ("大阪で行います。", "東京で行います。", "name"),
+        ("市民課へ来てください。", "窓口へ来てください。", "name"),
+        ("a@example.jpへ送ります。", "b@example.jpへ送ります。", "lost"),
+        ("月曜日に来ます。", "火曜日に来ます。", "lost"),
+        ("払いません。", "払います。", "negation lost"),
+        ("予約は不要です。", "予約は必要です。", "negation lost"),
+        ("入れます。", "入れません。", "negation invented"),
+        ("払わなければなりません。", "払います。", "obligation lost"),
+        ("直ちに逃げてください。", "逃げてください。", "urgency lost"),
+        ("本人のみ入れます。", "本人が入れます。", "only lost"),
+        ("休む場合があります。", "休みます。", "possibility lost"),
+    ],
+)
+def test_a_changed_fact_is_refused(source, output, fault):
+    assert any(fault in found for found in guard.faults(settled(source), settled(output)))
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "fault"),
+    [
+        ("書類を送ります。", "書類と現金を送ります。", "word invented"),
+        ("書類と写真を送ります。", "書類を送ります。", "word lost"),
+        ("書類を送ります。", "書類を送ってください。", "request"),
+        ("会社が学校に連絡します。", "学校が会社に連絡します。", "roles"),
+        ("書類を窓口に出します。", "書類を窓口に", "cut off"),
+        ("書類を出します。", "書類を書類を出します。", "repeats"),
+        ("書類を出します。", "書類を submit します。", "foreign"),
+        ("書類を出します。", "書類を出します。<|im_end|>", "marker"),
+    ],
+)
+def test_free_text_is_refused(source, output, fault):
+    assert any(fault in found for found in guard.free_text_faults(settled(source), settled(output)))
+
+
+@pytest.mark.parametrize(
+    ("source", "output"),
+    [
+        ("令和7年4月1日13:00から", "2025年4月1日午後1時から"),
+        ("200万円を超える人", "200万円より多い人"),
+        ("予約は不要です。", "予約はいりません。"),
+        ("申請書を提出してください。", "申請書を出してください。"),
+    ],
+)
+def test_a_true_rewrite_is_accepted(source, output):
+    assert guard.free_text_faults(settled(source), settled(output)) == []
+
+
+def test_a_summary_may_drop_but_not_add_or_alter():
+    source = settled("工事のため、4月1日は10台までしか入れません。")
+    assert guard.free_text_faults(source, settled("4月1日は10台までしか入れません。"), may_drop=True) == []
+    assert guard.free_text_faults(source, settled("4月1日は10台入れます。"), may_drop=True)
+    assert guard.free_text_faults(source, settled("雨のため、4月1日は10台までしか入れません。"), may_drop=True)
+
+
+def test_a_refused_rewrite_falls_back_and_says_why(monkeypatch):
+    monkeypatch.setattr(simplifier, "proposals", lambda draft, *_: [draft.edited([Edit(0, 1, "6", "word")])])
+    (sentence,) = Simplifier(engine="dict").explain("5人です。")
+    assert sentence.output == "5人です。"
+    assert "5人" in sentence.fallback
+
+
+def test_corrupted_rewrites_of_the_corpus_are_refused():
+    examples = load_examples(ROOT / "data/corpus", None, "train")[::2]
+    verdicts = [guard_trial.accepts(*pair) for _, pairs in guard_trial.corrupted(examples) for pair in pairs]
+    assert len(verdicts) >= 1_000
+    assert sum(verdicts) <= 0.02 * len(verdicts)

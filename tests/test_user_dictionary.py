@@ -1,0 +1,71 @@
+import pytest
+
+from jtsimp import JtsimpError, Simplifier
+
+ROWS = [
+    ["word", "action", "text"],
+    ["氏名", "keep", ""],
+    ["提出", "replace", "渡す"],
+    ["みどりパス", "gloss", "バスに乗るカード"],
+    ["上町", "reading", "うわまち"],
+]
+SOURCE = "氏名を書いて、みどりパスをご提出ください。"
+
+
+def using(tmp_path, content, encoding="utf-8", **options):
+    path = tmp_path / "terms.csv"
+    path.write_bytes(content.encode(encoding))
+    return Simplifier(user_dict=path, **options)
+
+
+@pytest.mark.parametrize("engine", ["dict", "model"])
+@pytest.mark.parametrize(
+    ("separator", "newline", "encoding", "title"),
+    [
+        ("\t", "\n", "utf-8", ""),
+        (",", "\r\n", "cp932", ""),
+        (";", "\r\n", "utf-8-sig", "用語の表;;\r\n;;\r\n"),
+        ("\t", "\r\n", "utf-16", ""),
+    ],
+)
+def test_entries_win_however_the_file_was_saved(tmp_path, engine, separator, newline, encoding, title):
+    content = title + "".join(separator.join(row) + newline for row in ROWS)
+    output = using(tmp_path, content, encoding, engine=engine).simplify(SOURCE)
+    assert output.startswith("氏名を書いて")
+    assert output.endswith("みどりパス＜＝バスに乗るカード＞を渡してください。")
+
+
+def test_a_reading_wins(tmp_path):
+    assert (
+        using(tmp_path, "上町,読み,うわまち\n", level="none", furigana=True).simplify("上町です")
+        == "上町（うわまち）です"
+    )
+
+
+def test_a_whole_sentence_is_the_last_word(tmp_path):
+    simplifier = using(tmp_path, "令和7年に納付します。,replace,来年、住民票を出します。\n")
+    assert simplifier.simplify("令和7年に納付します。提出します。") == "来年、住民票を出します。出します。"
+
+
+def test_only_whole_words_are_replaced(tmp_path):
+    assert using(tmp_path, "保険,replace,ほけん\n", gloss=False).simplify("介護保険課の保険") == "介護保険課のほけん"
+
+
+def test_the_papers_pair_format_loads_and_is_ranked_in_context(tmp_path):
+    pairs = "字引\t頭\t上級\t初級\t0.9\n字引\t辞書\t上級\t初級\t0.1\n"
+    assert using(tmp_path, pairs).simplify("この単語を字引で調べます。") == "この単語を辞書で調べます。"
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ("氏名,delete,", "must be keep"),
+        ("氏名,replace,", "needs a text"),
+        ("上町,reading,上", "kana"),
+        ("住所,replace,家", "earlier"),
+        ('"氏名,keep', "quotation"),
+    ],
+)
+def test_a_bad_row_is_reported_with_its_line(tmp_path, row, cause):
+    with pytest.raises(JtsimpError, match=f"terms.csv: line 2: .*{cause}"):
+        using(tmp_path, f"住所,keep,\n{row}\n")
