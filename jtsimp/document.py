@@ -14,6 +14,7 @@ from jtsimp.record import Edit, Span, apply
 LONGEST_SENTENCE = 2_000
 _KEEP_TAG = re.compile(r"</?keep>")
 _DEFINED = re.compile(r"([一-龥ァ-ヶー]{2,})」?とは(?=[、，,…？?]|$|[^。]*[をとの]い[いう])")
+_LAW = re.compile(r"(?:[一-龥ァ-ヶー・]|の|による|及び|および){2,40}に関する(?:法律|条例|規則|特別措置法)")
 # A form begins at its cut line, and is taken to end at two blank lines.
 _CUT_LINE = re.compile(r"[\W_ー]*(?:き\s*り\s*と\s*り|キ\s*リ\s*ト\s*リ|切\s*り?\s*取\s*り?)\s*線?[\W_ー]*")
 _FORM_WORDING = re.compile(
@@ -89,6 +90,7 @@ class Document:
         draft = draft.edited(mend_glyphs(draft.text))
         draft = self._user.apply(draft.edited(close_spacing(draft.text)))
         draft = draft.locking([span for span in brackets(draft.text) if draft.text[span[0]] in QUOTES])
+        draft = draft.locking(_spans(_LAW, draft.text) if "に関する" in draft.text else [])
         if mentions_dates(draft.text):
             for step in self._calendar.steps():
                 draft = draft.edited(step(draft.text))

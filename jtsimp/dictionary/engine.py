@@ -7,7 +7,7 @@ from jtsimp.dictionary.split import split
 from jtsimp.dictionary.substitute import substitute
 from jtsimp.draft import Draft
 from jtsimp.japanese.sentences import is_heading
-from jtsimp.lexicon.rules import rules
+from jtsimp.lexicon.rules import made_polite, rules
 from jtsimp.lexicon.user import UserDictionary
 
 
@@ -32,5 +32,5 @@ def rewrite(draft: Draft, level: str, user: UserDictionary, defined: frozenset[s
         draft = split(draft)
     # The rules may have uncovered a user's term: ご提出ください is now 提出してください.
     draft = substitute(user.apply(draft), defined)
-    draft = rules(level, "polite").rewrite(draft)
+    draft = made_polite(draft)
     return reorder(draft) if may_reorder and level != "literal" else draft

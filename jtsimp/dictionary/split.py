@@ -8,6 +8,7 @@ from jtsimp.record import Edit
 # Easy words are longer than hard ones, so a sentence is cut before it reaches the limit of 50.
 _TABLES = (("seam", 25), ("long_seam", 40))
 _SHORTEST_PART = 9
+_CONJUNCTIONS = ("また", "そして", "かつ", "さらに", "ただし", "しかし", "なお")
 _ENDINGS = ("。", "ください", "ます", "ません", "です")
 
 
@@ -34,6 +35,13 @@ def _cuts(draft: Draft) -> list[Edit]:
                 if start + _SHORTEST_PART <= edit.end <= end - _SHORTEST_PART and masked[edit.start] != "\0"
             ]
             if seams:
-                cuts.append(min(seams, key=lambda edit: abs(2 * edit.end - start - end))._replace(cause="split"))  # noqa: B023
+                middle = (start + end) / 2
+                cuts.append(_tidied(min((abs(edit.end - middle), edit) for edit in seams)[1], draft.text))
                 break
     return cuts
+
+
+def _tidied(seam: Edit, text: str) -> Edit:
+    """The second sentence needs no conjunction from us if it has its own."""
+    has_own = text.startswith(_CONJUNCTIONS, seam.end)
+    return Edit(seam.start, seam.end, seam.text[: seam.text.rindex("。") + 1] if has_own else seam.text, "split")

@@ -212,6 +212,8 @@ def _carry_verb(parsed: Parsed, last: int, word: str) -> Carried | None:
             plain = word[:-2] if word.endswith(("ている", "でいる")) else None
             return Carried(plain, last + 2) if plain else None
         return _formed(word, "て", last + 2)
+    if after.lemma == "てる":
+        return _formed(word, "て", last + 2, after.surface[1:])
     if after.conjugation == "助動詞-タ" or after.surface in ("たり", "だり"):
         return _formed(word, "た", last + 2, after.surface[1:])
     if after.pos in ("助動詞", "動詞", "接尾辞") or after.surface in ("ながら", "つつ", "に", "次第", "方"):

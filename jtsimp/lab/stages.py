@@ -17,7 +17,7 @@ from jtsimp.lab.label_values import LabelMeter
 from jtsimp.lab.pairs import load_examples, split_sentences
 from jtsimp.lab.small_model import DONOR, initial_model
 from jtsimp.lab.training import IGNORED, Schedule, Tokens, finish, fit, is_finished, padded
-from jtsimp.lexicon.rules import rules
+from jtsimp.lexicon.rules import made_polite
 from jtsimp.lexicon.tables import read_table
 from jtsimp.neural.encoding import PIECES_FILE, POSITIONS, Encoder
 from jtsimp.record import JtsimpError
@@ -75,7 +75,7 @@ def _snow(sources: Sources, meter: LabelMeter, count: int) -> list[Rewriting]:
     pairs = []
     for source, target in sources.some(snow_pairs(sources.data), count):
         is_literal = sources.chance.random() < 0.7
-        target = rules("literal", "polite").rewrite(Draft(target)).text if is_literal else target
+        target = made_polite(Draft(target)).text if is_literal else target
         pairs.append(Rewriting(sources.encoder, meter, source, target, ["literal" if is_literal else "snow"]))
     return pairs
 

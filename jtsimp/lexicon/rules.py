@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from jtsimp.draft import Draft
 from jtsimp.japanese.inflect import carry, inflect, verb_of
+from jtsimp.japanese.sentences import mask
 from jtsimp.japanese.tokens import Parsed
 from jtsimp.lexicon.matcher import Matcher, in_context
 from jtsimp.lexicon.pattern import Pattern, follow, parse_pattern
@@ -72,6 +73,13 @@ class Rules:
 def rules(level: str, *tables: str) -> Rules:
     """The shipped rules of the named tables."""
     return Rules(tables, level)
+
+
+def made_polite(draft: Draft) -> Draft:
+    """The です・ます style at the end of each sentence, but not inside brackets."""
+    edits = rules("literal", "polite").edits(draft)
+    masked = mask(draft.text) if edits else ""
+    return draft.edited([edit for edit in edits if masked[edit.start] != "\0"])
 
 
 def _anchor(pattern: Pattern, source: str) -> int:

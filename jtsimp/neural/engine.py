@@ -8,7 +8,7 @@ from typing import NamedTuple
 from jtsimp.draft import Draft
 from jtsimp.japanese.sentences import LONGEST, sentence_spans
 from jtsimp.lexicon.easy import core_words, is_hard
-from jtsimp.lexicon.rules import rules
+from jtsimp.lexicon.rules import made_polite, rules
 from jtsimp.lexicon.words import shipped_lexicon
 from jtsimp.neural.backends import open_backend
 from jtsimp.neural.labels import Labels, with_defaults
@@ -91,7 +91,7 @@ class ModelEngine:
         rewrite = _rewritten(source, text)
         if not rewrite:
             return Verdict(None, "a name or a kept term is lost")
-        rewrite = rules(self._level, "polite").rewrite(rewrite)
+        rewrite = made_polite(rewrite)
         faults = self._judge(source, rewrite, self._may_drop)
         return Verdict(None, faults[0]) if faults else Verdict(rewrite, None)
 
