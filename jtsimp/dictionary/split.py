@@ -1,5 +1,7 @@
 """One point a sentence: cutting at the seams that the tables name."""
 
+from functools import cache
+
 from jtsimp.draft import Draft
 from jtsimp.japanese.sentences import body_start, mask, sentence_spans
 from jtsimp.lexicon.rules import rules
@@ -24,6 +26,7 @@ def split(draft: Draft) -> Draft:
 def _cuts(draft: Draft) -> list[Edit]:
     """For each sentence, the seam nearest its middle, from the first table that has one."""
     masked, cuts = mask(draft.text), []
+    seams_of = cache(lambda table: rules("free", table).edits(draft))
     for start, end in sentence_spans(draft.text):
         start += body_start(draft.text[start:end])
         for table, longest in _TABLES:
@@ -31,7 +34,7 @@ def _cuts(draft: Draft) -> list[Edit]:
                 break
             seams = [
                 edit
-                for edit in rules("free", table).edits(draft)
+                for edit in seams_of(table)
                 if start + _SHORTEST_PART <= edit.end <= end - _SHORTEST_PART and masked[edit.start] != "\0"
             ]
             if seams:

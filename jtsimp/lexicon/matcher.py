@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Generic, NamedTuple, Protocol, TypeVar
 
 from jtsimp.japanese.tokens import Parsed
-from jtsimp.lexicon.pattern import holds, parse_condition
+from jtsimp.lexicon.pattern import IRREGULAR_STARTS, holds, parse_condition
 
 
 class Row(Protocol):
@@ -36,11 +36,20 @@ class Matcher(Generic[R]):
             self.rows.setdefault(word, []).append(row)
         self._prefixes = {word[:size] for word in self.rows for size in range(1, len(word))}
         self._openers = self._prefixes | self.rows.keys()
+        # How a word goes on after a token of its own: only the irregular verbs change their first character.
+        self._openings = self._openers | {
+            word[:-2] + first for word in self.rows if word[-2:] in IRREGULAR_STARTS for first in IRREGULAR_STARTS[word[-2:]]
+        }
 
     def starts(self, parsed: Parsed) -> list[int]:
         """The tokens at which a word may start."""
-        openers = self._openers
-        return [i for i, token in enumerate(parsed.tokens) if token.surface in openers or token.base in openers]
+        rows, openers, openings, text, offsets = self.rows, self._openers, self._openings, parsed.text, parsed.offsets
+        return [
+            index
+            for index, token in enumerate(parsed.tokens)
+            if token.base in rows
+            or (token.surface in openers and (token.surface in rows or text[offsets[index] : offsets[index + 1] + 1] in openings))
+        ]
 
     def at(self, parsed: Parsed, start: int) -> Iterator[Match[R]]:
         """The words that start at a token, longest first."""

@@ -1,5 +1,6 @@
 """The small language in which rows and rules name words and their contexts. See docs/tables.md."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from jtsimp.japanese.sentences import body_start
 from jtsimp.japanese.tokens import Parsed
 from jtsimp.lexicon.tables import word_classes
 
+IRREGULAR_STARTS = {"する": "しさせで出", "くる": "きこ", "いい": "よ"}
+"""The only words whose first character changes as they inflect."""
 _GAP_TOKENS = 14
 _LONGEST_WORD_TOKENS = 8
 _TAG_NAMES = {"数": "数詞", "サ変": "サ変可能"}
@@ -22,6 +25,9 @@ class Element(NamedTuple):
     marks: frozenset[str]
     """`^` and `$` for the ends of a sentence, `…` and `*` for a gap."""
     repeat: str
+    initials: frozenset[str]
+    """The characters that its words can start with, and end with as written: most tokens are turned away by these."""
+    finals: frozenset[str]
 
 
 Pattern = tuple[Element, ...]
@@ -42,6 +48,13 @@ def parse_condition(source: str) -> Condition:
     return tuple((part[0] != "!", parse_pattern(part.lstrip("!"))) for part in parts)
 
 
+def needle(step: Element) -> str | None:
+    """A regular expression that a text must match if the step is to match in it; None if the step needs no word."""
+    if step.tags or step.marks or step.repeat == "?" or any(word[-2:] in IRREGULAR_STARTS for word in step.inflected):
+        return None
+    return "|".join(map(re.escape, [*step.words, *(word[:-1] for word in step.inflected)]))
+
+
 def holds(condition: Condition, parsed: Parsed, at: int, direction: int) -> bool:
     """Whether the context from token bound `at`, forwards (1) or backwards (-1), meets the condition."""
     return all(
@@ -53,8 +66,9 @@ def follow(pattern: Sequence[Element], parsed: Parsed, at: int, direction: int) 
     """The token bound reached after each step, or None. Going backwards, the pattern is given reversed."""
     if not pattern:
         return []
-    for reached in _reach(pattern[0], parsed, at, direction):
-        rest = follow(pattern[1:], parsed, reached, direction)
+    step, others = pattern[0], pattern[1:]
+    for reached in (_reach if step.repeat else _once)(step, parsed, at, direction):
+        rest = follow(others, parsed, reached, direction) if others else []
         if rest is not None:
             return [reached, *rest]
     return None
@@ -73,7 +87,8 @@ def _element(source: str) -> Element:
             inflected.add(choice[:-1])
         else:
             words.add(choice)
-    return Element(frozenset(words), frozenset(inflected), tuple(tags), frozenset(marks), repeat)
+    initials = "".join(word[0] + IRREGULAR_STARTS.get(word, "") for word in words | inflected)
+    return Element(frozenset(words), frozenset(inflected), tuple(tags), frozenset(marks), repeat, frozenset(initials), frozenset(word[-1] for word in words))
 
 
 def _choices(choices: Sequence[str]) -> Iterator[str]:
@@ -94,19 +109,21 @@ def _reach(element: Element, parsed: Parsed, at: int, direction: int) -> list[in
 
 def _once(element: Element, parsed: Parsed, at: int, direction: int) -> list[int]:
     tokens, offsets, text = parsed.tokens, parsed.offsets, parsed.text
-    room = len(tokens) - at if direction > 0 else at
+    forwards = direction > 0
+    room = len(tokens) - at if forwards else at
     reached = []
-    if element.words or element.inflected:
-        for size in range(min(room, _LONGEST_WORD_TOKENS), 0, -1):
-            start, end = (at, at + size) if direction > 0 else (at - size, at)
-            if text[offsets[start] : offsets[end]] in element.words or (
-                element.inflected
-                and text[offsets[start] : offsets[end - 1]] + tokens[end - 1].base in element.inflected
-            ):
-                reached.append(at + size * direction)
-    token = parsed.at(at if direction > 0 else at - 1)
-    if any(tags <= token.tags for tags in element.tags):
-        reached.append(at + direction)
+    if room:
+        if text[offsets[at]] in element.initials if forwards else element.inflected or text[offsets[at] - 1] in element.finals:
+            for size in range(min(room, _LONGEST_WORD_TOKENS), 0, -1):
+                start, end = (at, at + size) if forwards else (at - size, at)
+                if text[offsets[start] : offsets[end]] in element.words or (
+                    element.inflected and text[offsets[start] : offsets[end - 1]] + tokens[end - 1].base in element.inflected
+                ):
+                    reached.append(at + size * direction)
+        for tags in element.tags:
+            if tags <= tokens[at if forwards else at - 1].tags:
+                reached.append(at + direction)
+                break
     if element.marks:
         reached += _marked(element.marks, parsed, at, direction, room)
     return reached

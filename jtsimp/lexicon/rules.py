@@ -1,8 +1,9 @@
 """Grammar rules: this pattern, in this context, becomes that. See docs/tables.md."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 from jtsimp.draft import Draft
@@ -10,7 +11,7 @@ from jtsimp.japanese.inflect import carry, inflect, verb_of
 from jtsimp.japanese.sentences import mask
 from jtsimp.japanese.tokens import Parsed
 from jtsimp.lexicon.matcher import Matcher, in_context
-from jtsimp.lexicon.pattern import Pattern, follow, parse_pattern
+from jtsimp.lexicon.pattern import Pattern, follow, needle, parse_condition, parse_pattern
 from jtsimp.lexicon.tables import read_table
 from jtsimp.record import Edit, overlaps
 
@@ -28,6 +29,7 @@ class Rule(NamedTuple):
     replacement: str
     before: str
     after: str
+    source: str
 
 
 class Rules:
@@ -40,7 +42,7 @@ class Rules:
             if LEVELS.index(level) >= LEVELS.index(lowest or "literal"):
                 pattern = parse_pattern(source)
                 anchor = _anchor(pattern, source)
-                rule = Rule(order, table, pattern, anchor, replacement, before, after)
+                rule = Rule(order, table, pattern, anchor, replacement, before, after, source)
                 filed += [(word, rule) for word in pattern[anchor].words | pattern[anchor].inflected]
         self._matcher = Matcher(filed)
 
@@ -65,7 +67,7 @@ class Rules:
         for start in self._matcher.starts(parsed):
             for match in self._matcher.at(parsed, start):
                 for rule in match.rows:
-                    if edit := _fire(rule, parsed, start):
+                    if _needles(rule.source, rule.before, rule.after)(parsed.text) and (edit := _fire(rule, parsed, start)):
                         yield rule.order, edit
 
 
@@ -91,6 +93,18 @@ def _anchor(pattern: Pattern, source: str) -> int:
     if not fixed:
         raise ValueError(f"a rule needs one step made only of words: {source}")
     return max(fixed, key=fixed.__getitem__)
+
+
+@cache
+def _needles(pattern: str, before: str, after: str) -> Callable[[str], object]:
+    """A quick test on the bare text, which spares most rules the walk over tokens."""
+    wanted = [[steps for is_wanted, steps in parse_condition(condition) if is_wanted][:1] for condition in (before, after)]
+    needles = []
+    for step in (step for steps in (*wanted[0], parse_pattern(pattern), *wanted[1]) for step in steps):
+        needles += [needle(step), None] if step.inflected or step.repeat else [needle(step)]
+    # Neighbouring words must be neighbours. Around any other step, each run of words is looked for by itself.
+    runs = ["".join(f"(?:{each})" for each in run) for is_word, run in groupby(needles, bool) if is_word]
+    return re.compile("".join(f"(?=.*?{run})" for run in runs), re.DOTALL).match
 
 
 def _fire(rule: Rule, parsed: Parsed, at: int) -> Edit | None:
