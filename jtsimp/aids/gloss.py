@@ -1,10 +1,9 @@
 """Glosses: a hard word stays, and is explained where the document first uses it."""
 
-import re
 from collections.abc import Iterator
 
 from jtsimp.draft import Draft
-from jtsimp.japanese.sentences import GLOSS
+from jtsimp.japanese.sentences import GLOSS, READING
 from jtsimp.japanese.tokens import Parsed
 from jtsimp.lexicon.compounds import hard_parts, word_candidates
 from jtsimp.lexicon.easy import is_easy
@@ -13,7 +12,6 @@ from jtsimp.lexicon.words import VERBS, Found
 from jtsimp.record import Edit, overlaps
 
 GLOSSARY_HEADING = "【ことばの説明】"
-_READING = re.compile(r"[(（][ぁ-んー]+[)）]")
 
 
 def glosses(draft: Draft, user: UserDictionary, explained: dict[str, str], defined: frozenset[str]) -> list[Edit]:
@@ -25,7 +23,7 @@ def glosses(draft: Draft, user: UserDictionary, explained: dict[str, str], defin
         at = parsed.offsets[end]
         if not notes or overlaps(closed, parsed.offsets[start], at):
             continue
-        reading = _READING.match(text, at)
+        reading = READING.match(text, at)
         at = reading.end() if reading else at
         if GLOSS.match(text, at):
             explained.update(dict.fromkeys(notes, ""))
@@ -75,5 +73,5 @@ def _takes_gloss(parsed: Parsed, found: Found) -> bool:
     """A noun that could not be replaced here is explained by its replacement. A verb takes a gloss only uninflected."""
     entry = found.entry
     if entry.action == "replace":
-        return entry.pos == "noun" and not is_easy(entry.word)
+        return entry.pos == "noun" and not is_easy(entry.word) and is_easy(entry.easy)
     return entry.pos not in (*VERBS, "adj") or parsed.between(found.start, found.end) == entry.word

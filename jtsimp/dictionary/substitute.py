@@ -7,6 +7,7 @@ from typing import NamedTuple
 from jtsimp.draft import Draft
 from jtsimp.japanese.inflect import carry, inflect
 from jtsimp.japanese.ranking import best_in_context
+from jtsimp.japanese.sentences import READING
 from jtsimp.japanese.tokens import Parsed, Token, tokenize
 from jtsimp.lexicon.compounds import word_candidates
 from jtsimp.lexicon.pattern import holds, parse_condition
@@ -48,6 +49,8 @@ def replacements(parsed: Parsed, found: Found) -> list[Option]:
 
 def _repeats(parsed: Parsed, start: int, option: Option) -> bool:
     before, after = parsed.between(0, start), parsed.text[parsed.offsets[option[1]] :]
+    if after.startswith("の" + option[0][-1]):
+        return True
     return any(
         before.endswith(option[0] + link) or after.startswith(link + option[0]) for link in (*_COORDINATORS, "の", "")
     )
@@ -66,6 +69,8 @@ def _options(parsed: Parsed, found: Found) -> Iterator[Option]:
 
 def _noun(parsed: Parsed, start: int, end: int, easy: str) -> Iterator[Option]:
     before, after = parsed.at(start - 1), parsed.at(end)
+    if READING.match(parsed.text, parsed.offsets[end]):
+        return
     if is_verbal(parsed, end) or after.surface == "な" or after.base in ("くださる", "いただく", "いたす"):
         return
     # 施設の利用者 cannot become 施設の使う人, nor 各自治体 各県や市.
@@ -73,7 +78,7 @@ def _noun(parsed: Parsed, start: int, end: int, easy: str) -> Iterator[Option]:
     modified = before.surface == "の" or before.pos == "連体詞" or bool(before.tags & {"連体形", "終止形"})
     if (shape.has_clause and modified) or (shape.is_phrase and (before.surface == "各" or "数詞" in after.tags)):
         return
-    if easy.endswith("など") and after.surface in (*_COORDINATORS[:4], "など", "等"):
+    if easy.endswith("など") and parsed.text.startswith((*_COORDINATORS[:4], "など", "等"), parsed.offsets[end]):
         if after.surface in ("など", "等"):
             yield easy, end + 1
         return
@@ -89,10 +94,16 @@ def _predicate(parsed: Parsed, found: Found, easy: str) -> Iterator[Option]:
             parse_condition("を …"), parsed, start, -1
         )
         word = inflect(easy, "える" if short else "できる")
+    # In 持参または郵送する the する serves both nouns.
+    if entry.word.endswith("する") and holds(parse_condition("<サ変> または|・|や|および"), parsed, start, -1):
+        return
     # 厳重に警戒する cannot become 厳重に十分に注意する.
     if _shape(easy).has_adverb and _is_adverb(parsed.at(start - 1)):
         return
-    if entry.pos == "vi" and parsed.at(end).base in ("れる", "られる"):
+    # After an object, れる is respect (事故を目撃された方), which the replacement would turn into a passive.
+    if parsed.at(end).base in ("れる", "られる") and (
+        entry.pos == "vi" or holds(parse_condition("を …"), parsed, start, -1)
+    ):
         return
     if word and (carried := carry(parsed, end - 1, word)):
         yield carried

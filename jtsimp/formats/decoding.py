@@ -72,8 +72,10 @@ def _decoded(stream: io.BufferedIOBase, encoding: str | None) -> Iterator[str]:
         if lines and lines.isascii() and b"\0" not in head:
             yield lines.decode()
             head = head[len(lines) :]
-        elif lines or len(head) > 4 * LONGEST_LINE:
+        elif lines or b"\r" in head[:-1]:
             break
+        elif len(head) > 4 * LONGEST_LINE:
+            _checked(head.decode("latin-1"))
     yield from codecs.iterdecode(chain([head], chunks), encoding or _detect(head))
 
 
@@ -86,7 +88,11 @@ def _detect(head: bytes, complete: bool = False) -> str:
         and b"\0\0\0" not in head
         or head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     )
-    sample = head[: len(head) // 2 * 2] if wide else head[: None if complete else head.rfind(b"\n") + 1 or None]
+    sample = (
+        head[: len(head) // 2 * 2]
+        if wide
+        else head[: None if complete else max(head.rfind(b"\n"), head.rfind(b"\r")) + 1 or None]
+    )
     candidates = ["utf_16", "utf_16_le", "utf_16_be"] if wide else ["utf_8", "cp932", "euc_jp"]
     best = charset_normalizer.from_bytes(
         sample, cp_isolation=candidates, threshold=1.0, preemptive_behaviour=False

@@ -9,8 +9,9 @@ from itertools import pairwise
 
 from jtsimp.formats.inline import Block, Change, Piece, Places, plain, replace_spans, soft_lines, splice, with_ruby
 from jtsimp.formats.source import Source
-from jtsimp.record import Rewrite, Span
+from jtsimp.record import JtsimpError, Rewrite, Span
 
+MOST_UNCLOSED = 1_000
 _INLINE = set(
     "a abbr b bdi big cite data del dfn em font i ins label mark nobr q s small span strong sub sup time u wbr".split()
 )
@@ -52,6 +53,9 @@ def transform(source: Source, rewrite: Rewrite) -> Iterator[bytes]:
 
 def blocks(page: str, places: Places, offset: int = 0) -> Iterator[Block]:
     """The prose of some HTML, which starts at `offset` in the text that `places` maps."""
+    # The standard parser reads on to the end of the page for every < that is never closed.
+    if any(stretch.count("<") > MOST_UNCLOSED for stretch in page.split(">")):
+        raise JtsimpError(f"has more than the limit of {MOST_UNCLOSED:,} < with no > between them")
     events = _Events(page).events
     # Each open element, with what it and its ancestors make of the text inside.
     stack: list[tuple[str, frozenset[str]]] = [("", frozenset())]

@@ -12,6 +12,7 @@ from jtsimp.record import JtsimpError
 
 LARGEST_UNPACKED = 500 * 2**20
 LARGEST_PART = 50 * 2**20
+MOST_TAGS = 2_000_000
 XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 _COMPOUND_FILE = bytes.fromhex("d0cf11e0a1b11ae1")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -41,7 +42,7 @@ class Package:
             ValueError,
         ) as error:
             raise (
-                error if isinstance(error, JtsimpError) else JtsimpError(f"damaged, or not a {kind} file ({error})")
+                error if isinstance(error, JtsimpError) else JtsimpError(f"damaged, or not in {kind} format ({error})")
             ) from None
         self._content, self._changed = content, False
 
@@ -49,6 +50,8 @@ class Package:
         """The root element of a part."""
         if len(self.parts[name]) > LARGEST_PART:
             raise JtsimpError(f"{name} is larger than the limit of {LARGEST_PART >> 20} MB")
+        if self.parts[name].count(b"<") > MOST_TAGS:
+            raise JtsimpError(f"{name} has more than the limit of {MOST_TAGS:,} tags")
         try:
             return etree.fromstring(self.parts[name], etree.XMLParser(resolve_entities=False))
         except etree.XMLSyntaxError as error:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jtsimp.formats.decoding import Decoded, decode, read_lines
 from jtsimp.record import JtsimpError
 
-LARGEST_FILE = 100 * 2**20
+LARGEST_FILE = 50 * 2**20
 
 
 class Source(NamedTuple):

@@ -8,6 +8,7 @@ from jtsimp.guard.markers import marker_faults
 from jtsimp.guard.names import name_faults
 from jtsimp.guard.negation import negation_faults
 from jtsimp.guard.quantities import quantity_faults
+from jtsimp.guard.roles import role_faults
 from jtsimp.guard.shape import shape_faults
 from jtsimp.lexicon.rules import rules
 
@@ -25,7 +26,7 @@ def faults(source: Draft, output: Draft, may_drop: bool = False) -> list[str]:
 
 def free_text_faults(source: Draft, output: Draft, may_drop: bool = False) -> list[str]:
     """The same for text that a model wrote, where any word may be wrong."""
-    return _judge((shape_faults, *_FACTS, content_faults), source, output, may_drop)
+    return _judge((shape_faults, *_FACTS, content_faults, role_faults), source, output, may_drop)
 
 
 def _judge(checks: tuple[Check, ...], source: Draft, output: Draft, may_drop: bool) -> list[str]:

@@ -8,8 +8,9 @@ from functools import cache, lru_cache
 from jtsimp.draft import Draft
 from jtsimp.japanese.tokens import Token, tokenize
 from jtsimp.lexicon.tables import read_table, word_classes
-from jtsimp.lexicon.words import shipped_lexicon
+from jtsimp.lexicon.words import Entry, shipped_lexicon
 
+NOTHING = "-"
 _CONTENT = frozenset({"名詞", "代名詞", "動詞", "形容詞", "形状詞", "副詞"})
 _KANJI = re.compile(r"[一-龥]")
 
@@ -33,34 +34,43 @@ def content_words(tokens: list[Token]) -> Counter[str]:
 
 @cache
 def paraphrases() -> dict[str, frozenset[str]]:
-    """For each word, the words that may stand for it."""
+    """For each word, the words that may stand for it; `-` if grammar alone can."""
     return {word: frozenset(others.split()) for word, others in read_table("paraphrases.tsv")}
+
+
+def stands_for(new: str, old: str) -> bool:
+    """Whether the corpus has used one word in place of another."""
+    return new in paraphrases().get(old, ())
 
 
 def content_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[str]:
     """Words that are gone with nothing in their place, and words that stand for nothing in the source."""
     before, after = content_words(source.parsed.tokens), content_words(output.parsed.tokens)
-    table, may_come, may_go = paraphrases(), _class("添え語"), _class("省き語")
+    may_come, may_go = grammar_words("添え語"), grammar_words("省き語")
     # Tokens may be cut differently on the two sides, so a word that is still spelled out has not moved.
-    lost = {word for word in before.keys() - after.keys() if not _is_spelled(word, source, output.text)}
-    added = {word for word in after.keys() - before.keys() if not _is_spelled(word, output, source.text)}
-    if lost or added:
-        offered = {word: table.get(word, frozenset()) for word in before}
-        for words, easy in _lexicon_offers(source):
-            offered |= {word: offered[word] | easy for word in words if word in offered}
-        lost_kanji = set(_KANJI.findall("".join(lost)))
-        for word in sorted(added - may_come):
-            if not any(word in offered[old] for old in before.keys() - may_go | lost) and lost_kanji.isdisjoint(word):
-                yield f"word invented: {word}"
-        added_kanji = set(_KANJI.findall("".join(after - before)))
-        for word in () if may_drop else sorted(lost - may_go):
-            if offered[word].isdisjoint(after) and added_kanji.isdisjoint(word):
-                yield f"word lost: {word}"
+    lost = {word for word in before.keys() - after.keys() - may_go if not _is_spelled(word, source, output.text)}
+    added = {word for word in after.keys() - before.keys() - may_come if not _is_spelled(word, output, source.text)}
+    if not lost and not added:
+        return
+    fewer, more = before - after, after - before
+    offered = {word: paraphrases().get(word, frozenset()) for word in fewer}
+    for words, easy in _lexicon_offers(source):
+        if not fewer.keys().isdisjoint(words):
+            offered |= {word: offered.get(word, frozenset()) | easy for word in words}
+    fewer_kanji, more_kanji = (set(_KANJI.findall("".join(words.keys() - grammar_words()))) for words in (fewer, more))
+    for word in sorted(added):
+        if not any(word in others for others in offered.values()) and fewer_kanji.isdisjoint(word):
+            yield f"word invented: {word}"
+    present = after.keys() - grammar_words() | {NOTHING}
+    for word in () if may_drop else sorted(lost):
+        if offered[word].isdisjoint(present) and more_kanji.isdisjoint(word):
+            yield f"word lost: {word}"
 
 
 @cache
-def _class(name: str) -> frozenset[str]:
-    return _words("、".join(word_classes()["機能語"] + word_classes()[name]))
+def grammar_words(*classes: str) -> frozenset[str]:
+    """The words that carry no fact, with those of some more classes."""
+    return _words("、".join(word for name in ("機能語", *classes) for word in word_classes()[name]))
 
 
 def _is_spelled(word: str, holder: Draft, other: str) -> bool:
@@ -82,10 +92,15 @@ def _lexicon_offers(source: Draft) -> Iterator[tuple[list[str], frozenset[str]]]
         for _, end, entries in matcher.at(parsed, start):
             yield (
                 list(content_words(parsed.tokens[start:end])),
-                frozenset().union(*(_words(entry.easy) for entry in entries)),
+                frozenset().union(*(_offer(entry) for entry in entries)),
             )
 
 
 @lru_cache(maxsize=20_000)
+def _offer(entry: Entry) -> frozenset[str]:
+    words = _words(entry.easy)
+    return words | {NOTHING} if entry.action == "replace" and words <= grammar_words() else words
+
+
 def _words(text: str) -> frozenset[str]:
     return frozenset(content_words(tokenize(text.replace("|", "、"))))

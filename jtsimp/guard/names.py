@@ -9,22 +9,32 @@ from jtsimp.japanese.sentences import ADDRESS
 from jtsimp.lexicon.words import shipped_lexicon
 
 _EXACT = re.compile(rf"{ADDRESS.pattern}|\d+(?:-\d+)+|[月火水木金土日]曜|[上中下]旬")
-_IMPLIED = {"土曜": "土", "日曜": "日", "月曜": "平日|月[~〜・か]", "金曜": "平日|[~〜・]金", "上旬": "初め|はじめ|初旬",
+_IMPLIED = {"土曜": "土", "日曜": "日", "月曜": "平日|月[~〜・か]", "金曜": "平日|[~〜・]金", "水曜": "水[・、]|[・、]水",
+            "火曜": "火[・、]|[・、]火", "木曜": "木[・、]|[・、]木", "上旬": "初め|はじめ|初旬",
             "中旬": "真ん中|中ごろ|中頃|半ば", "下旬": "終わり|末"}  # fmt: skip
-_OFFICE = re.compile(r"[一-龥ァ-ヶー]{2,}(?:[課係室局署省庁]|センター|委員会|事務所)(?![一-龥])")
+_OFFICE = re.compile(
+    r"[一-龥ァ-ヶー]{2,}(?:[課室局署省]|(?<!関)係|(?<![開来閉登])庁|センター|委員会|事務所)(?![一-龥])"
+)
 
 
 def names(draft: Draft) -> list[str]:
     """The people, places and offices that a text names. The tagger also takes a few common words for names."""
     known = shipped_lexicon().matcher.rows
     proper = [
-        t.surface for t in draft.parsed.tokens if "固有名詞" in t.tags and len(t.surface) > 1 and t.surface not in known
+        t.surface
+        for t in draft.parsed.tokens
+        if "固有名詞" in t.tags and _could_be_name(t.surface) and t.surface not in known
     ]
     return proper + [
         office
         for office in _OFFICE.findall(draft.text)
-        if office not in known and not office.startswith(("各", "当", "本", "担当"))
+        if office not in known and not office.startswith(("各", "当", "本", "担当", "下記", "上記", "右記", "左記"))
     ]
+
+
+def _could_be_name(word: str) -> bool:
+    """The tagger also finds names in readings: 迂回(うかい)."""
+    return len(word) > 1 and not re.fullmatch("[ぁ-ん]{2,3}", word)
 
 
 def name_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[str]:

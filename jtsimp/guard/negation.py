@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 
 from jtsimp.draft import Draft
 from jtsimp.japanese.tokens import Token, tokenize
@@ -15,14 +16,20 @@ _IDIOM = re.compile(
     r"(?:なければ|なくては|ないと|ねば)(?:なりませ|なら[なず]|いけませ|いけな|だめ)ん?|ざるを[得え](?:ません|な)|かもしれ(?:ません|な)"
     r"|かね(?:ません|な)|すみません|申し[訳わ]け?(?:ありません|ございません|な)|ませんか|(?:差し?[支つ]か?え|[構か]ま?い|問題)(?:あり)?(?:ません|な)"
     r"|な(?:い(?:わけ|訳|こと|と)|く)[でにはもと]{1,2}(?:あり|いき|まいり|限り)ません|少なくありません|だけで(?:は)?なく|のみならず|やむを[得え][なず]"
-    r"|(?:かかわら|関わら|拘わら|問わ|忘れ|限ら)(?:ず|ないで)|関係なく|ても、?なくても|余儀なく|もれなく|漏れなく|まもなく|間もなく|遅滞なく|少なくとも"
+    r"|(?:かかわら|関わら|拘わら|問わ|限ら|とどまら)(?:ず|ないで)|忘れ(?:ず|ないで|なく|のない|にならない)|ないでしょうか|余念が(?:ありません|な)|この限りではありません|否定できません|妨げ(?:られ)?ません|関係なく|ても、?なくても|余儀なく|もれなく|漏れなく|まもなく|間もなく|遅滞なく|少なくとも"
+    r"|欠かせ(?:ません|な)|欠くことのできな|言うまでも(?:ありません|な)|満遍なく|あしからず|知らず知らず|変わらぬ|に満た[なず]|間もな"
 )
 # Words that say no by themselves, and those that may be reworded with a no.
-_NEGATIVE = re.compile(r"不要|不可(?!欠)|対象外|禁止|厳禁|未(?=[提納加登受接申就成払使利])|非課税|かねます|無効")
+_NEGATIVE = re.compile(
+    r"不要|不可(?!欠)|対象外|禁止|厳禁|未(?![満来明就成遂曾然])|お控え|ご遠慮(?=[いく願下])|非課税|かねます|無効"
+)
+_SAYS_NO = re.compile(
+    r"やめ|だめ|以外|除|休|止|無料|なし|なく[なすし]|少な|難し|避け|違[ういっ]|別の|前[のに]|より[下小]|かもしれ|忘れ|間違|関係|まま"
+)
 _UNLESS = re.compile(r"ないと|なければ|なくては")
 _IMPLIES_NO = re.compile(
     r"[不未非無外除休止禁難欠廃免否空逃滞停絶断防]|やめ|だめ|控え|見合わせ|遠慮|かね|なし|なくな|なくす|なくし|だけ|のみ|限|しか|避け|困|漏れ|忘れ"
-    r"|お早め|早め|注意|留意|気を[つ付]け|終了|任意|自由|以[下内]|切れ|失|必[ず須着]|満た|初めて|にくい|づらい|閉|違|異な|別|異常|そのまま|少な"
+    r"|お早め|早め|注意|留意|気を[つ付]け|終了|任意|自由|以[下内]|切れ|失|必[ず須着]|満た|初めて|にくい|づらい|閉|違|異な|別|異常|そのまま|少な|緩和|ぶっつけ"
 )
 
 
@@ -34,7 +41,9 @@ def negation_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[st
         repeats = max(0, _clauses(output.text) - _clauses(source.text)) if before else 0
         if after - before > repeats + _gone(source, output):
             yield "negation invented"
-    elif after < before and before - after > _gone(output, source) and not (may_drop and not _reversed(source, output)):
+    elif after < before and not may_drop and before - after > _put_otherwise(source.text, output.text):
+        yield "negation lost"
+    elif before and _reversed(source, output):
         yield "negation lost"
 
 
@@ -75,22 +84,32 @@ def _gone(source: Draft, output: Draft) -> int:
     )
 
 
-def _reversed(source: Draft, output: Draft) -> bool:
-    """Whether a word that the source only negates stands in the output without its negation."""
-    return bool(
-        (_predicates(source, negated=True) - _predicates(source, negated=False)) & _predicates(output, negated=False)
+def _put_otherwise(source: str, output: str) -> int:
+    """How many of the source's negations the output may have said in words: 行いません as 休みます."""
+    in_words = len(_SAYS_NO.findall(output)) - len(_SAYS_NO.findall(source))
+    only = bool(re.search("しか|以外|除|[でに]は", source) and re.search("だけ|のみ", output.replace("ためだけ", "")))
+    return (
+        max(0, in_words) + only + 2 * bool(_UNLESS.search(source) and re.search("必要|たら|てから|だけ|しか", output))
     )
 
 
-def _predicates(draft: Draft, negated: bool) -> set[str]:
-    tokens, found = draft.parsed.tokens, set()
+def _reversed(source: Draft, output: Draft) -> bool:
+    """Whether a verb that the source only negates stands in the output with no negation near it."""
+    if _IDIOM.search(source.text) or _UNLESS.search(source.text):
+        return False
+    before, after = _verbs(source, reach=2), _verbs(output, reach=8)
+    return any(negated == {True} and after.get(verb) == {False} for verb, negated in before.items())
+
+
+def _verbs(draft: Draft, reach: int) -> dict[str, set[bool]]:
+    """For each use of each verb, whether a negation follows within so many tokens of its clause."""
+    tokens = draft.parsed.tokens
+    found: dict[str, set[bool]] = {}
     for index, token in enumerate(tokens):
-        if token.pos == "動詞" and token.base not in ("いる", "くださる"):
-            end = index + 1
-            while end < len(tokens) and (tokens[end].pos == "助動詞" or tokens[end].base in ("て", "いる", "ない")):
-                end += 1
-            if any(map(_is_negation, tokens[index:end])) == negated:
-                found.add(tokens[index - 1].surface + token.base if token.base == "する" else token.base)
+        verb = tokens[index - 1].surface if token.base == "する" else token.base
+        if token.pos == "動詞" and len(verb) > 1 and verb not in ("いる", "くださる", "ある", "なる", "できる"):
+            clause = takewhile(lambda following: following.pos != "補助記号", tokens[index + 1 : index + 1 + reach])
+            found.setdefault(verb, set()).add(any(map(_is_negation, clause)))
     return found
 
 

@@ -47,19 +47,19 @@ _UNITS = {
 _UNIT_OF = {spelling: unit for unit, spellings in _UNITS.items() for spelling in spellings.split()}
 _DATE_UNITS = ("年度", "年", "月", "日", "時", "分")
 _BOUNDS = {
-    "from": r"(?:以上|以降|以後|から|~|〜|より(?![前後下上少多高低長短大小早遅若安あ])|か、?(?:それ|\d+.)より)",
-    "up to": r"(?:以下|以内|以前|まで|のうちに|の間に|[をが](?:限度|上限)|を超えな|より(?:多|高|長|大き)くな[いら])",
+    "from": r"(?:以上|以降|以後|から|~|〜|ないし|より(?![前後下上少多高低長短大小早遅若安あ])|より(?=[下上]記)|か、?(?:それ|\d+.)より)",
+    "up to": r"(?:以下|以内|以前|まで|のうちに|の間[にの]|[をが](?:限度|上限)|を超えな|より(?:多|高|長|大き)くな[いら])",
     "under": r"(?:未満|より(?:下|少な|前|小さ|若|短|低|安|早)|にな(?:っていな|る前)|に満た[なず]|を下回)",
     "over": r"(?:[をが]?[超越こ]え|超|を上回|より(?:上|多|後|あと|大き|長|高|遅|重|強)|を?(?:過|す)ぎ)",
     "about": r"(?:程度|程|ほど|前後|ごろ|頃|[ぐく]らい)",
 }
 _BOUND_AFTER = re.compile(
-    r"(?:間|目|分|半|児|末日?|[上中下]旬|の(?:終わり|初め|最後の日|中ごろ))?(?:\([^()]{1,12}\))?\s?(?:"
+    r"(?:[間目分半児点字個件枚台本冊組頭袋戸泊食校]|文字|世帯|末日?|[上初中下]旬|上|の(?:終わり|初め|最後の日|中ごろ))?(?:\([^()]{1,12}\))?\s?(?:"
     + "|".join(f"({bound})" for bound in _BOUNDS.values())
     + ")"
 )
 _BOUND_BEFORE = re.compile(
-    r"(?:(約|およそ|おおむね|概ね|だいたい)|(最大|最長|最高|上限|限度額|[多長高]くても?|いちばん[多長高]くて))[はでが、]?$"
+    r"(?:((?<![予契解節条要])約|およそ|おおむね|概ね|だいたい)|(最大|最長|最高|上限|限度額|[多長高]くても?|いちばん[多長高]くて))[はでが、]?(?:合計|通算|月額|1か月)?$"
 )
 _NUMBER = re.compile(
     r"(午前|午後)?((?:\d+(?:,\d{3})*(?:\.\d+)?[千万億]*|千(?=[\d万円]))(?:(?<=[千万億])\d+(?:,\d{3})*[千万億]*)*)"
@@ -88,7 +88,7 @@ def quantities(text: str) -> list[Quantity]:
         while after := _BOUND_AFTER.match(text, end):
             bounds.add(list(_BOUNDS)[(after.lastindex or 1) - 1])
             end = after.end()
-        if before := _BOUND_BEFORE.search(text, max(0, match.start() - 9), match.start()):
+        if before := _BOUND_BEFORE.search(text, max(0, match.start() - 12), match.start()):
             bounds.add("about" if before[1] else "up to")
         found.append(
             Quantity(

@@ -50,7 +50,7 @@ _RANGE_END = re.compile(r"(?:\d+分|半)?\s?(?:～|から|[-–－])\s?(\d{1,2})
 
 _UNIT = r"年度|年生|年|月|日|時|分|歳|円|級|ページ|階"
 _DATE = r"(?:[同翌]?(?:\d{1,4}年度?)?(?:\d{1,2}月(?:[上中下]旬|末日?)?)?(?:\d{1,2}日)?(?<=[年度月旬末日])|(?:毎週|第\d)*[月火水木金土日]曜日)(?:\([^()\d]{1,12}日\))?"
-_HOUR = r"(?:(?:午前|午後|昼の|翌)?\d{1,2}時(?!間)(?:\d{1,2}分|半)?|正午)"
+_HOUR = r"(?:翌?(?:午前|午後|昼の)?\d{1,2}時(?!間)(?:\d{1,2}分|半)?|正午)"
 _AMOUNT = r"(?:満|小学|中学|高校)?[\d,]+(?:[万千][\d,]*){0,2}(?:年生|歳(?:\d+[カか]月)?|円|級|ページ|階|分|[カか]月)"
 _POINT = rf"(?:{_AMOUNT}|(?=[\d同翌毎第月火水木金土日]){_DATE}(?:\s?{_HOUR})?|{_HOUR})(?:頃|ごろ)?"
 _FIRST = re.compile(
@@ -170,7 +170,12 @@ def _times(text: str) -> Iterator[Edit]:
         stated = stated or bool(named)
         until = _RANGE_END.match(text, match.end())
         # 5時 may be either; it is morning when the writer is seen to count to 24.
-        counts_to_24 = digits[0] == "0" or bool(until and int(until[1]) >= 12) or (hour >= 8 and bool(minutes or until))
+        counts_to_24 = (
+            digits[0] == "0"
+            or before.endswith("翌")
+            or bool(until and int(until[1]) >= 12)
+            or (hour >= 8 and bool(minutes or until))
+        )
         if named:
             new = f"{hour - 12 if 12 < hour < 24 and named[0].startswith('午後') else hour}{clock}"
         elif 12 < hour < 24:

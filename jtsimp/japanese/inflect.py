@@ -54,7 +54,7 @@ _IRREGULAR = {"行く": "行く", "いく": "行く", "ある": "ある", "問�
 
 # Verbs of state or happening: nobody does them on purpose, so they have no passive or potential.
 _INVOLUNTARY = ("ある", "ている", "でいる", "なる", "できる", "分かる", "わかる", "要る", "かかる", "届く",
-                "見える", "違う", "当てはまる", "足りる", "もらえる", "起こる")  # fmt: skip
+                "見える", "違う", "当てはまる", "足りる", "もらえる", "終わる", "始まる", "変わる", "決まる", "増える", "減る", "起こる")  # fmt: skip
 _NO_PASSIVE = re.compile(r"せる$|もらう$|[てで].{1,3}$")
 _STATES = ("ある", "ている", "でいる", "要る")
 
@@ -97,9 +97,9 @@ def conjugation(word: str) -> str:
         return _IRREGULAR[last.surface]
     if word.endswith("の"):
         return "の"
-    if last.surface != last.base:
-        # A short verb alone is sometimes taken for another word's form: 出せ, 言える.
-        kind = ""
+    if last.surface != last.base or last.lemma == last.base[:-1] + "れる":
+        # A short verb alone is sometimes taken for another word's form: 割る for an old form of 割れる.
+        kind = "五段-ラ行" if word.endswith("る") and last.surface == last.base else ""
     if kind == "サ行変格":
         return word[-2:] if word[-2:] in _ENDINGS else "形状詞"
     if kind in _ENDINGS:
@@ -218,7 +218,9 @@ def _carry_verb(parsed: Parsed, last: int, word: str) -> Carried | None:
         return _formed(word, "た", last + 2, after.surface[1:])
     if after.pos in ("助動詞", "動詞", "接尾辞") or after.surface in ("ながら", "つつ", "に", "次第", "方"):
         return _formed(word, "連用", last + 1)
-    # A clause that ends in the bare stem (確認し、) reads more easily with て. Before a particle the stem is a noun.
+    if after.nominal and parsed.tokens[last].base != "する":
+        return None
+    # A clause that ends in the bare stem (確認し、) reads more easily with て. Before a particle or a noun the stem is a noun.
     return (
         None
         if after.pos in ("助詞", "接続詞", "") or after.surface in ("また", "又") or "句点" in after.tags

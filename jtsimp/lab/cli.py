@@ -75,6 +75,17 @@ def guard(data: Path, corpus: Path, learn: bool) -> None:
 
 
 @lab.command()
+@_some_data
+@_corpus
+def mine(data: Path | None, corpus: Path) -> None:
+    """List the corpus's frequent rewrites that the dictionary engine misses."""
+    from jtsimp.lab.mining import missed_rewrites
+    from jtsimp.lab.pairs import load_examples
+
+    _print_table(missed_rewrites(load_examples(corpus, data, "train")))
+
+
+@lab.command()
 @click.option("--stage", metavar="NAME", help="A stage of the small model: base, practice, simplify, joint or domain.")
 @click.option(
     "--pairs", type=_FILE, help="Or fine-tune a chat model on this TSV: source, target and, if wanted, level."

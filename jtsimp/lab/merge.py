@@ -13,6 +13,7 @@ from jtsimp.lab.folders import new_folder
 from jtsimp.lab.task_vector import Difference, has_vocabulary_rows, lookup, task_vector
 from jtsimp.record import JtsimpError
 
+_CHAT_FILES = ("chat_template.jinja", "tokenizer_config.json", "special_tokens_map.json", "generation_config.json")
 _WEIGHT_FILES = (".safetensors", ".bin", ".pt", ".pth", ".gguf")
 
 
@@ -36,6 +37,14 @@ def merge(origin: str, tuned: str, target: str, scale: float, output: Path, targ
         for file in target_folder.iterdir():
             if file.is_file() and file.suffix not in _WEIGHT_FILES:
                 shutil.copyfile(file, folder / file.name)
+        # A base model has no chat template, and takes the one that the vector was trained with.
+        for name in _CHAT_FILES if _has_chat_template(origin_folder) and not _has_chat_template(target_folder) else ():
+            if (origin_folder / name).exists():
+                shutil.copyfile(origin_folder / name, folder / name)
+
+
+def _has_chat_template(folder: Path) -> bool:
+    return (folder / _CHAT_FILES[0]).exists() or "chat_template" in read_json(folder / _CHAT_FILES[1])
 
 
 def _merged(

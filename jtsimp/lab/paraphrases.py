@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
+from itertools import product
 from pathlib import Path
 
-from jtsimp.guard.content import word_of
+from jtsimp.guard.content import NOTHING, grammar_words, word_of
 from jtsimp.japanese.tokens import tokenize
 
 # A longer stretch says too little about which word became which.
-_LONGEST_STRETCH = (4, 6)
+_LONGEST_STRETCH = (5, 8)
+_DROPPED_SHARE = 0.06
 
 Stretch = tuple[list[str], list[str]]
 
@@ -37,20 +39,42 @@ def changed_stretches(source: str, target: str) -> Iterator[Stretch]:
 
 
 def count_pairs(pairs: Iterable[tuple[str, str]]) -> Counter[tuple[str, str]]:
-    """How often each word gives way to each other word."""
+    """How often each word gives way to each other word. Within a stretch, a word goes with its likeliest partner."""
+    stretches = [
+        (
+            [word for word in lost if word not in grammar_words()] or lost,
+            [word for word in added if word not in grammar_words()] or [NOTHING],
+        )
+        for pair in pairs
+        for lost, added in changed_stretches(*pair)
+        if lost and len(lost) <= _LONGEST_STRETCH[0] and len(added) <= _LONGEST_STRETCH[1]
+    ]
+    together = Counter(link for lost, added in stretches for link in product({*lost}, {*added}))
+    olds, news = (Counter(word for stretch in stretches for word in {*stretch[side]}) for side in (0, 1))
+
+    def dice(link: tuple[str, str]) -> tuple[float, tuple[str, str]]:
+        return together[link] / (olds[link[0]] + news[link[1]]), link
+
     counts: Counter[tuple[str, str]] = Counter()
-    for source, target in pairs:
-        for lost, added in changed_stretches(source, target):
-            if len(lost) <= _LONGEST_STRETCH[0] and len(added) <= _LONGEST_STRETCH[1]:
-                counts.update({(old, new) for old in lost for new in added})
+    for lost, added in stretches:
+        counts.update(
+            {max(product([old], added), key=dice) for old in lost}
+            | {max(product(lost, [new]), key=dice) for new in added}
+        )
     return counts
 
 
 def write_paraphrases(ours: list[tuple[str, str]], snow: list[tuple[str, str]], output: Path) -> None:
     """Our corpus has been checked, so one use makes a pair. SNOW's is rougher, and needs two."""
     table: dict[str, set[str]] = {}
-    for old, new in [*count_pairs(ours), *(pair for pair, count in count_pairs(snow).items() if count >= 2)]:
-        table.setdefault(old, set()).add(new)
+    uses = Counter(word for source, _ in ours for word in {word_of(token) for token in tokenize(source)})
+    for (old, new), count in count_pairs(ours).items():
+        # A common word that was once left out may not always be.
+        if new != NOTHING or count >= _DROPPED_SHARE * uses[old]:
+            table.setdefault(old, set()).add(new)
+    for (old, new), count in count_pairs(snow).items():
+        if count >= 2 and new != NOTHING:
+            table.setdefault(old, set()).add(new)
     rows = (
         f"{word}\t{' '.join(sorted(others))}\n"
         for word, others in sorted(table.items())

@@ -12,7 +12,7 @@ from jtsimp.lexicon.tables import read_table, word_classes
 from jtsimp.lexicon.terms import is_term_shaped
 from jtsimp.lexicon.words import VERBS, Entry, Found, closes_word, is_verbal, opens_word, shipped_lexicon
 
-_MOST_PARTS = 1
+_MOST_PARTS, _MOST_TOKENS = 1, 12
 _SLOT = re.compile(r"\{(\w+)(?::(\w+))?\}")
 _JAPANESE = re.compile(r"[ぁ-んァ-ヶー一-龥々]+")
 
@@ -28,7 +28,7 @@ def _compounds(parsed: Parsed) -> Iterator[tuple[int, int]]:
         if "固有名詞" in token.tags or "数詞" in token.tags:
             start = None
         if start is not None and start < index and closes_word(parsed, index + 1):
-            yield start, index + 1
+            yield from [(start, index + 1)] * (index - start < _MOST_TOKENS)
             start = None
 
 
@@ -67,6 +67,9 @@ def _hard_parts(tokens: tuple[Token, ...]) -> dict[str, str]:
             (at + 1, None),
         )
         if entry and entry.easy and not is_easy(entry.word):
+            # Inside a compound there is no context to choose a sense by, and a loanword's halves say little.
+            if len(shipped_lexicon().matcher.rows[entry.word]) > 1 or "ァ" <= entry.word[0] <= "ヶ":
+                return {}
             parts[entry.word] = entry.easy.partition("|")[0]
         elif not entry and is_hard(tokens[at], easy_words()):
             return {}

@@ -38,7 +38,10 @@ class Matcher(Generic[R]):
         self._openers = self._prefixes | self.rows.keys()
         # How a word goes on after a token of its own: only the irregular verbs change their first character.
         self._openings = self._openers | {
-            word[:-2] + first for word in self.rows if word[-2:] in IRREGULAR_STARTS for first in IRREGULAR_STARTS[word[-2:]]
+            word[:-2] + first
+            for word in self.rows
+            if word[-2:] in IRREGULAR_STARTS
+            for first in IRREGULAR_STARTS[word[-2:]]
         }
 
     def starts(self, parsed: Parsed) -> list[int]:
@@ -48,7 +51,10 @@ class Matcher(Generic[R]):
             index
             for index, token in enumerate(parsed.tokens)
             if token.base in rows
-            or (token.surface in openers and (token.surface in rows or text[offsets[index] : offsets[index + 1] + 1] in openings))
+            or (
+                token.surface in openers
+                and (token.surface in rows or text[offsets[index] : offsets[index + 1] + 1] in openings)
+            )
         ]
 
     def at(self, parsed: Parsed, start: int) -> Iterator[Match[R]]:

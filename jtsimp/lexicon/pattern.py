@@ -88,7 +88,15 @@ def _element(source: str) -> Element:
         else:
             words.add(choice)
     initials = "".join(word[0] + IRREGULAR_STARTS.get(word, "") for word in words | inflected)
-    return Element(frozenset(words), frozenset(inflected), tuple(tags), frozenset(marks), repeat, frozenset(initials), frozenset(word[-1] for word in words))
+    return Element(
+        frozenset(words),
+        frozenset(inflected),
+        tuple(tags),
+        frozenset(marks),
+        repeat,
+        frozenset(initials),
+        frozenset(word[-1] for word in words),
+    )
 
 
 def _choices(choices: Sequence[str]) -> Iterator[str]:
@@ -113,11 +121,16 @@ def _once(element: Element, parsed: Parsed, at: int, direction: int) -> list[int
     room = len(tokens) - at if forwards else at
     reached = []
     if room:
-        if text[offsets[at]] in element.initials if forwards else element.inflected or text[offsets[at] - 1] in element.finals:
+        if (
+            text[offsets[at]] in element.initials
+            if forwards
+            else element.inflected or text[offsets[at] - 1] in element.finals
+        ):
             for size in range(min(room, _LONGEST_WORD_TOKENS), 0, -1):
                 start, end = (at, at + size) if forwards else (at - size, at)
                 if text[offsets[start] : offsets[end]] in element.words or (
-                    element.inflected and text[offsets[start] : offsets[end - 1]] + tokens[end - 1].base in element.inflected
+                    element.inflected
+                    and text[offsets[start] : offsets[end - 1]] + tokens[end - 1].base in element.inflected
                 ):
                     reached.append(at + size * direction)
         for tags in element.tags:

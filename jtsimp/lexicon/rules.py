@@ -67,7 +67,9 @@ class Rules:
         for start in self._matcher.starts(parsed):
             for match in self._matcher.at(parsed, start):
                 for rule in match.rows:
-                    if _needles(rule.source, rule.before, rule.after)(parsed.text) and (edit := _fire(rule, parsed, start)):
+                    if _needles(rule.source, rule.before, rule.after)(parsed.text) and (
+                        edit := _fire(rule, parsed, start)
+                    ):
                         yield rule.order, edit
 
 
@@ -98,7 +100,9 @@ def _anchor(pattern: Pattern, source: str) -> int:
 @cache
 def _needles(pattern: str, before: str, after: str) -> Callable[[str], object]:
     """A quick test on the bare text, which spares most rules the walk over tokens."""
-    wanted = [[steps for is_wanted, steps in parse_condition(condition) if is_wanted][:1] for condition in (before, after)]
+    wanted = [
+        [steps for is_wanted, steps in parse_condition(condition) if is_wanted][:1] for condition in (before, after)
+    ]
     needles = []
     for step in (step for steps in (*wanted[0], parse_pattern(pattern), *wanted[1]) for step in steps):
         needles += [needle(step), None] if step.inflected or step.repeat else [needle(step)]

@@ -14,7 +14,7 @@ def _endings() -> tuple[str, ...]:
 
 def is_term_shaped(word: str) -> bool:
     """Whether a word ends as the names of documents, schemes, taxes and alerts do."""
-    return word.endswith(_endings())
+    return word.endswith(_endings()) and word not in word_classes()["非用語"]
 
 
 def terms(parsed: Parsed) -> list[str]:

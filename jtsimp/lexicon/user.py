@@ -21,7 +21,12 @@ _ACTIONS = {
     **dict.fromkeys(("gloss", "説明"), "gloss"),
     **dict.fromkeys(("reading", "読み", "ふりがな"), "reading"),
 }
-_HEADERS = {"word", "term", "complex", "言葉", "ことば", "単語", "用語", "語"}
+_HEADERS = (
+    {"word", "term", "complex", "言葉", "ことば", "単語", "用語", "語"},
+    {"action", "type", "扱い", "種類"},
+    {"text", "value", "内容"},
+)
+_MOST_TITLE_ROWS = 10
 # Spreadsheets, and our review page, put an apostrophe before text that would otherwise be a formula.
 _GUARDED = re.compile(r"^'(?=[-=+@#])")
 _PAIR_FIGURE = re.compile(r"[-+\d.e]+|[初中上]級")
@@ -92,27 +97,34 @@ def _read_entries(lines: Iterable[str]) -> list[Entry]:
         lines, delimiter=marked[1] if marked else "\t" if "\t" in text else ",", skipinitialspace=True, strict=True
     )
     entries: dict[tuple[str, bool], Entry] = {}
-    titles: list[JtsimpError] = []
     try:
-        for row in reader:
-            cells = "\0".join(_GUARDED.sub("", cell.strip()) for cell in row).strip("\0").split("\0")
-            if not cells[0] or row[0].startswith(("#", "sep=")):
-                continue
-            try:
-                if cells[0].lower() in _HEADERS and (len(cells) < 2 or cells[1] not in _ACTIONS):
-                    titles.clear()
-                    continue
-                _add(entries, cells)
-            except ValueError as error:
-                # A bad row at the top is a title if a header row follows it.
-                titles.append(JtsimpError(f"line {reader.line_num}: {error}"))
-            if titles and entries:
-                break
+        rows = [
+            (reader.line_num, [_GUARDED.sub("", cell.strip()) for cell in row])
+            for row in reader
+            if not "".join(row).startswith(("#", "sep="))
+        ]
     except csv.Error as error:
-        raise JtsimpError(f"line {reader.line_num}: a quotation mark is not closed ({error})") from error
-    if titles:
-        raise titles[0]
+        raise JtsimpError(f"line {reader.line_num}: a quotation mark is not closed ({error})") from None
+    for number, cells in _in_order([row for row in rows if any(row[1])]):
+        try:
+            _add(entries, cells)
+        except ValueError as error:
+            raise JtsimpError(f"line {number}: {error}") from None
     return list(entries.values())
+
+
+def _in_order(rows: list[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
+    """The rows under any title and header, with the word first, then the action, then the text."""
+    columns: list[int] = []
+    for index, (_, cells) in enumerate(rows[:_MOST_TITLE_ROWS]):
+        names = [cell.lower() for cell in cells]
+        if _ACTIONS.keys().isdisjoint(names[1:2]) and not _HEADERS[0].isdisjoint(names):
+            columns = [at for header in _HEADERS for at, name in enumerate(names) if name in header]
+            rows = rows[index + 1 :]
+            break
+    for number, cells in rows:
+        named = [(cells[at:] or [""])[0] for at in columns]
+        yield number, named if len(named) == len(_HEADERS) else "\0".join(cells).strip("\0").split("\0")
 
 
 def _add(entries: dict[tuple[str, bool], Entry], cells: list[str]) -> None:

@@ -73,12 +73,16 @@ def opens_word(parsed: Parsed, start: int) -> bool:
     before = parsed.at(start - 1)
     if before.surface in _members("遊離接頭"):
         return opens_word(parsed, start - 1)
+    if before.surface in _members("連結"):
+        return False
     return not before.nominal or before.surface in _members("遊離名詞") and not parsed.at(start - 2).nominal
 
 
 def closes_word(parsed: Parsed, end: int) -> bool:
     """Whether no compound runs on from the token before `end`."""
     after = parsed.at(end)
+    if after.surface in _members("連結") or after.tags & {"形容詞的", "動詞的"}:
+        return False
     return (
         not after.nominal
         or after.surface in _members("遊離接尾")
@@ -115,6 +119,13 @@ def _stands_alone(entry: Entry, parsed: Parsed, start: int, end: int) -> bool:
         return as_written and noun and opens_word(parsed, start) and closes_word(parsed, end)
     opens = first.pos == "助詞" or opens_word(parsed, start) or _adverbial(before)
     if entry.pos == "adv":
+        if (
+            after.base in ("です", "だ")
+            and after.pos == "助動詞"
+            and after.surface not in ("に", "な")
+            and not entry.after
+        ):
+            return False
         # 随時 is an adverb in 随時受け付ける and 随時募集する, but not in 随時募集.
         closes = not last.nominal or closes_word(parsed, end) or is_verbal(parsed, end + 1)
         return (

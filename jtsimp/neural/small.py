@@ -1,5 +1,6 @@
 """The bundled encoder-decoder, on CTranslate2's translator."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -19,6 +20,8 @@ class SmallModel:
 
     def __init__(self, folder: Path, device: str, compute_type: str) -> None:
         self._encoder = Encoder(folder)
+        if json.loads((folder / "shared_vocabulary.json").read_bytes()) != self._encoder.vocabulary:
+            raise ValueError("its vocabulary does not match its tokenizer")
         # One thread: --jobs is how more cores are used.
         self._translator = ctranslate2.Translator(str(folder), device, compute_type=compute_type, intra_threads=1)
 

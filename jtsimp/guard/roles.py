@@ -1,0 +1,109 @@
+"""Free text: do the same people do the same things?"""
+
+import re
+from collections.abc import Iterator
+
+from jtsimp.draft import Draft
+from jtsimp.guard.content import stands_for, word_of
+from jtsimp.japanese.tokens import Parsed
+from jtsimp.lexicon.tables import word_classes
+
+_REQUEST = re.compile(r"ください|下さい|ましょう")
+_ASKS = re.compile(
+    r"くださ|下さ|ましょう|願|いただ|頂|必要|なければ|ませんか|こと[。)）]?\s*$|べき|要|どうぞ|ぜひ|賜|存じ"
+)
+_STILL_ASKS = re.compile(r"くださ|下さ|ましょう|願|なければ|必要")
+_STATEMENT = re.compile(r"(?:ます|ません|ました|です|でした|でしょう)[。!！]?\s*$")
+# What follows a verb, if it is asked of the reader, and if it is only stated.
+_ASKED = re.compile(r"[してで]{0,2}(?:ください|下さい|いただきますよう|願います)")
+_TOLD = re.compile(r"(?:し|いたし|させていただき)?ます(?:。|$|ので|が、)")
+_RECEIVES = re.compile(r"(?<![てで])もら[いっうえわお]")
+_MAY_RECEIVE = re.compile(
+    r"もら|[受得頂貰承賜収]|いただ|[さら]れ|取|あり|ある|プレゼント|請求|申請|対象|届|交換|特典|付き|入手|求め|年金|給|手当|助成|補助|配"
+)
+_GIVES = re.compile(r"(?:払い|渡し)ます")
+_ONLY_RECEIVES = re.compile(r"(?:支給|給付|交付|支払|配布|助成|補助)(?:さ|わ)れ|受給|受け取|受けられ")
+_MAY_GIVE = re.compile(r"(?:支給|給付|交付|支払|配布|助成|補助)(?![さわ]れ|金)|払[いうっ]|納|負担|渡")
+_GIVING = re.compile(r"(?:支給|給付|交付|配布|助成|補助|還付)(?:いた)?します|支?払[いっ]|納[めし付入]|負担")
+_CASES = {"が": "が", "を": "を", "に": "に", "へ": "に", "から": "から", "は": "は"}
+_RECAST = re.compile(r"[さらわか]れ|必要|可|でき|不要|あり|ある")
+
+
+def role_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[str]:
+    """A request and a statement, a giver and a receiver, or a subject and an object that have changed places."""
+    before, after = source.text, output.text
+    if not after.strip():
+        return
+    if _REQUEST.search(after) and _STATEMENT.search(before) and not _ASKS.search(before):
+        yield "a statement became a request"
+    if _REQUEST.search(before) and not _STILL_ASKS.search(after) and not re.search("了承|承知|容赦|理解", before):
+        yield "a request became a statement"
+    if _RECEIVES.search(after) and (not _MAY_RECEIVE.search(before) or _has_stopped_giving(before, after)):
+        yield "giving became receiving"
+    if _GIVES.search(after) and _ONLY_RECEIVES.search(before) and not _MAY_GIVE.search(before):
+        yield "receiving became giving"
+    yield from _changed_moods(source.parsed, output.parsed)
+    if _roles_swapped(source.parsed, output.parsed):
+        yield "roles swapped"
+
+
+def _has_stopped_giving(before: str, after: str) -> bool:
+    """「交付します」 may become 「もらえます」, but not 「もらいます」."""
+    return bool(
+        _GIVING.search(before) and re.search("もらいます|もらってください", after) and not re.search("[払渡納]", after)
+    )
+
+
+def _moods(parsed: Parsed) -> dict[str, set[str]]:
+    """For each verb or action noun: whether it is asked for, told, or used in some other way."""
+    moods: dict[str, set[str]] = {}
+    for index, token in enumerate(parsed.tokens):
+        if (token.pos == "動詞" or "サ変可能" in token.tags) and (word := word_of(token)):
+            end = parsed.offsets[index + 1]
+            mood = "asked" if _ASKED.match(parsed.text, end) else "told" if _TOLD.match(parsed.text, end) else ""
+            if not mood and token.nominal and parsed.text[end : end + 1] in "。)）":
+                mood = "told" if token.surface in word_classes()["予告動作"] else ""
+            moods.setdefault(word, set()).add(mood)
+    return moods
+
+
+def _changed_moods(source: Parsed, output: Parsed) -> Iterator[str]:
+    before, after = _moods(source), _moods(output)
+    for word, moods in after.items():
+        origins = {
+            mood
+            for old, own in before.items()
+            if old == word or (old not in after and stands_for(word, old))
+            for mood in own
+        }
+        if (
+            origins
+            and moods | origins == {"asked", "told"}
+            and moods.isdisjoint(origins)
+            and word not in ("為る", "下さる", "居る")
+        ):
+            yield f"who does it has changed: {word}"
+
+
+def _roles(parsed: Parsed) -> dict[str, set[str]]:
+    """Each noun that stands before a case particle, with its particles."""
+    roles: dict[str, set[str]] = {}
+    for index, token in enumerate(parsed.tokens):
+        if token.pos == "助詞" and token.surface in _CASES and parsed.at(index - 1).nominal:
+            roles.setdefault(parsed.tokens[index - 1].surface, set()).add(_CASES[token.surface])
+    return roles
+
+
+def _roles_swapped(source: Parsed, output: Parsed) -> bool:
+    before, after = _roles(source), _roles(output)
+    moves = {
+        (old, new)
+        for noun in before.keys() & after.keys()
+        for old in before[noun] - after[noun]
+        for new in after[noun] - before[noun]
+    }
+    # が and を change places when a passive or a potential is recast; に and から never become the subject.
+    unexplained = {("に", "が"), ("から", "が"), ("が", "に"), ("から", "に"), ("に", "から")} | (
+        {("が", "を")} if not _RECAST.search(source.text) else set()
+    )
+    return any((new, old) in moves or (old, new) in unexplained for old, new in moves)
