@@ -39,6 +39,10 @@ def test_a_changed_fact_is_refused(source, output, fault):
         ("書類と写真を送ります。", "書類を送ります。", "word lost"),
         ("書類を送ります。", "書類を送ってください。", "request"),
         ("会社が学校に連絡します。", "学校が会社に連絡します。", "roles"),
+        ("市税を滞納していないこと。", "市の税金を払っていないこと。", "negation"),
+        ("火気は厳禁です。", "火は厳しくなりません。", "prohibition"),
+        ("郵便局などで納めてください。", "郵便局などでもらってください。", "giving"),
+        ("作業にご協力を", "作業に協力をします。", "request"),
         ("書類を窓口に出します。", "書類を窓口に", "cut off"),
         ("書類を出します。", "書類を書類を出します。", "repeats"),
         ("書類を出します。", "書類を submit します。", "foreign"),
@@ -67,6 +71,21 @@ def test_a_summary_may_drop_but_not_add_or_alter():
     assert guard.free_text_faults(source, settled("4月1日は10台までしか入れません。"), may_drop=True) == []
     assert guard.free_text_faults(source, settled("4月1日は10台入れます。"), may_drop=True)
     assert guard.free_text_faults(source, settled("雨のため、4月1日は10台までしか入れません。"), may_drop=True)
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "fault"),
+    [
+        ("車内でカードは使えません。", "車内でカードは使えます。", "negation"),
+        ("手数料300円を窓口で払ってください。", "手数料を窓口で払ってください。", "number"),
+        ("5月10日までに書類を出してください。", "書類を出してください。", "number"),
+        ("ごみは持って帰ること。", "", "instruction"),
+        ("本人のみ申し込めます。", "申し込めます。", "only"),
+        ("雨の場合は、中止します。", "中止します。", "condition"),
+    ],
+)
+def test_a_summary_keeps_the_essentials(source, output, fault):
+    assert any(fault in found for found in guard.free_text_faults(settled(source), settled(output), may_drop=True))
 
 
 def test_a_refused_rewrite_falls_back_and_says_why(monkeypatch):

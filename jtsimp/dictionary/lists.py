@@ -26,6 +26,7 @@ _THINGS = re.compile(
     r"((?:[^、はを]*(?:[一-龥ァ-ヶー)）]|もの)(?<![場合時際後上日])、){2,}[^、はを]*?)(?:など)?(?:を(?:持って|用意|書いて|出して)[^、]*|が必要です。)"
 )
 _KINDS = re.compile(r"([^、]+[一-龥ァ-ヶー)）」])と、([^、]+)があります。")
+_INSTANCES = re.compile(r"例えば、([^、は]+[一-龥ァ-ヶー)）」])や、([^、は]+?)などです。")
 _LONG_CONDITION = 13
 _SHORT_REST = 8
 
@@ -72,12 +73,13 @@ def things_listed(sentence: str) -> str | None:
 def kinds_listed(sentence: str) -> str | None:
     """「方法は、Aと、Bがあります。」 as 「方法は、次のものがあります。」 and an item for each."""
     masked = mask(sentence)
-    kinds = _KINDS.fullmatch(masked, start := opening_end(masked))
-    if not kinds or not start:
+    if kinds := _INSTANCES.fullmatch(masked):
+        lead = "例えば、次のものなどです。"
+    elif (start := opening_end(masked)) and (kinds := _KINDS.fullmatch(masked, start)):
+        lead = f"{sentence[:start]}次のものがあります。"
+    else:
         return None
-    return _with_items(
-        f"{sentence[:start]}次のものがあります。", [sentence[slice(*kinds.span(group))] for group in (1, 2)]
-    )
+    return _with_items(lead, [sentence[slice(*kinds.span(group))] for group in (1, 2)])
 
 
 def _with_items(sentence: str, items: list[str]) -> str:

@@ -12,6 +12,7 @@ from jtsimp.lexicon.words import Entry, shipped_lexicon
 
 NOTHING = "-"
 _CONTENT = frozenset({"名詞", "代名詞", "動詞", "形容詞", "形状詞", "副詞"})
+_CLIPPED = re.compile(r"(?:まで|[へで])。?\s*$")
 _KANJI = re.compile(r"[一-龥]")
 
 
@@ -46,9 +47,12 @@ def stands_for(new: str, old: str) -> bool:
 def content_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[str]:
     """Words that are gone with nothing in their place, and words that stand for nothing in the source."""
     before, after = content_words(source.parsed.tokens), content_words(output.parsed.tokens)
-    may_come, may_go = grammar_words("添え語"), grammar_words("省き語")
+    # A clipped line is completed with the verb that it left unsaid.
+    may_come = grammar_words("添え語", "補い語") if _CLIPPED.search(source.text) else grammar_words("添え語")
+    may_come |= {token.surface for token in source.parsed.tokens if token.pos == "接尾辞"}
+    may_go = grammar_words("省き語")
     # Tokens may be cut differently on the two sides, so a word that is still spelled out has not moved.
-    lost = {word for word in before.keys() - after.keys() - may_go if not _is_spelled(word, source, output.text)}
+    lost = {word for word in before.keys() - after.keys() - may_go if not _is_spelled(word, source, output.text, True)}
     added = {word for word in after.keys() - before.keys() - may_come if not _is_spelled(word, output, source.text)}
     if not lost and not added:
         return
@@ -57,13 +61,12 @@ def content_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[str
     for words, easy in _lexicon_offers(source):
         if not fewer.keys().isdisjoint(words):
             offered |= {word: offered.get(word, frozenset()) | easy for word in words}
-    fewer_kanji, more_kanji = (set(_KANJI.findall("".join(words.keys() - grammar_words()))) for words in (fewer, more))
     for word in sorted(added):
-        if not any(word in others for others in offered.values()) and fewer_kanji.isdisjoint(word):
+        if not any(word in others for others in offered.values()):
             yield f"word invented: {word}"
     present = after.keys() - grammar_words() | {NOTHING}
     for word in () if may_drop else sorted(lost):
-        if offered[word].isdisjoint(present) and more_kanji.isdisjoint(word):
+        if offered[word].isdisjoint(present):
             yield f"word lost: {word}"
 
 
@@ -73,13 +76,9 @@ def grammar_words(*classes: str) -> frozenset[str]:
     return _words("、".join(word for name in ("機能語", *classes) for word in word_classes()[name]))
 
 
-def _is_spelled(word: str, holder: Draft, other: str) -> bool:
+def _is_spelled(word: str, holder: Draft, other: str, fragments: bool = False) -> bool:
     return any(
-        len(token.surface) > 1
-        and token.surface in other
-        or token.nominal
-        and token.surface in other
-        and _KANJI.match(token.surface)
+        token.surface in other and (len(token.surface) > 1 or (fragments and token.nominal))
         for token in holder.parsed.tokens
         if word_of(token) == word
     )

@@ -21,11 +21,18 @@ _IDIOM = re.compile(
 )
 # Words that say no by themselves, and those that may be reworded with a no.
 _NEGATIVE = re.compile(
-    r"不要|不可(?!欠)|対象外|禁止|厳禁|未(?![満来明就成遂曾然])|お控え|ご遠慮(?=[いく願下])|非課税|かねます|無効"
+    r"不要|不可(?!欠)|対象外|禁止|厳禁|滞納|お断り|未(?![満来明就成遂曾然])|お控え|ご遠慮(?=[いく願下])|非課税|かねます|無効"
 )
 _SAYS_NO = re.compile(
-    r"やめ|だめ|以外|除|休|止|無料|なし|なく[なすし]|少な|難し|避け|違[ういっ]|別の|前[のに]|より[下小]|かもしれ|忘れ|間違|関係|まま"
+    r"やめ|だめ|断[りらるっ]|遅れ|以外|除|休|止|無料|なし|(?<!で)なく[なすし]|少な|難し|避け|違[ういっ]|より[下小]|忘れ|まま|悪い|留守"
 )
+_ENDS_IN_NO = re.compile(r"(?:ません|かねます|ないでください|ご遠慮[^、。]{0,12}|しない)。?\s*$")
+_A_CLAUSE_SAYS_NO = re.compile(
+    r"ません|ないで|ない(?:[。)）]|よう|こと(?:になり|にし|[がも]あ)|かも|人|$)|かねます|遠慮|やめ[まて]|だめ|休み(?:ます|です)|だけ(?!では)|(?:無料|必要|難しい|禁止|不要|対象外|別)です|不可|違います"
+)
+_ONLY = re.compile(r"だけ|のみ")
+_PREFIXED = re.compile(r"不[眠能在足明良]|禁[煙酒]|無地")
+_DENIED = re.compile(r"(.{4})ません(?!か)")
 _UNLESS = re.compile(r"ないと|なければ|なくては")
 _IMPLIES_NO = re.compile(
     r"[不未非無外除休止禁難欠廃免否空逃滞停絶断防]|やめ|だめ|控え|見合わせ|遠慮|かね|なし|なくな|なくす|なくし|だけ|のみ|限|しか|避け|困|漏れ|忘れ"
@@ -41,7 +48,11 @@ def negation_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[st
         repeats = max(0, _clauses(output.text) - _clauses(source.text)) if before else 0
         if after - before > repeats + _gone(source, output):
             yield "negation invented"
-    elif after < before and not may_drop and before - after > _put_otherwise(source.text, output.text):
+    missing = before - after + _prefixes_gone(source.text, output.text)
+    if not may_drop and (
+        (missing > 0 and missing > _put_otherwise(source.text, output.text))
+        or (before and _ENDS_IN_NO.search(_IDIOM.sub("", source.text)) and not _A_CLAUSE_SAYS_NO.search(output.text))
+    ):
         yield "negation lost"
     elif before and _reversed(source, output):
         yield "negation lost"
@@ -84,10 +95,17 @@ def _gone(source: Draft, output: Draft) -> int:
     )
 
 
+def _prefixes_gone(source: str, output: str) -> int:
+    """Whether a word that holds its own no, such as 不在, is reworded."""
+    return any(word not in output for word in _PREFIXED.findall(source))
+
+
 def _put_otherwise(source: str, output: str) -> int:
     """How many of the source's negations the output may have said in words: 行いません as 休みます."""
     in_words = len(_SAYS_NO.findall(output)) - len(_SAYS_NO.findall(source))
-    only = bool(re.search("しか|以外|除|[でに]は", source) and re.search("だけ|のみ", output.replace("ためだけ", "")))
+    only = bool(re.search("しか(?!し)|以外|除|[でに]は", source)) and len(_ONLY.findall(output)) > len(
+        _ONLY.findall(source)
+    )
     return (
         max(0, in_words) + only + 2 * bool(_UNLESS.search(source) and re.search("必要|たら|てから|だけ|しか", output))
     )
@@ -95,6 +113,10 @@ def _put_otherwise(source: str, output: str) -> int:
 
 def _reversed(source: Draft, output: Draft) -> bool:
     """Whether a verb that the source only negates stands in the output with no negation near it."""
+    if any(
+        denied[1] + "ます" in output.text and denied[0] not in output.text for denied in _DENIED.finditer(source.text)
+    ):
+        return True
     if _IDIOM.search(source.text) or _UNLESS.search(source.text):
         return False
     before, after = _verbs(source, reach=2), _verbs(output, reach=8)

@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Iterator
+from itertools import combinations
 
 from jtsimp.draft import Draft
-from jtsimp.guard.content import stands_for, word_of
+from jtsimp.guard.content import grammar_words, paraphrases, stands_for, word_of
 from jtsimp.japanese.tokens import Parsed
 from jtsimp.lexicon.tables import word_classes
 
 _REQUEST = re.compile(r"ください|下さい|ましょう")
+_CLIPPED_REQUEST = re.compile(r"(?:[へを]|願います|お願い(?:いた)?します)[。!！]?\s*$")
+_STATED_ACT = re.compile(r"(?:し|行き|送り)ます。")
 _ASKS = re.compile(
-    r"くださ|下さ|ましょう|願|いただ|頂|必要|なければ|ませんか|こと[。)）]?\s*$|べき|要|どうぞ|ぜひ|賜|存じ"
+    r"くださ|下さ|ましょう|願|(?<!せて)いただ|頂|必要|なければ|ませんか|こと[。)）]?\s*$|べき|要|どうぞ|ぜひ|賜|存じ"
 )
 _STILL_ASKS = re.compile(r"くださ|下さ|ましょう|願|なければ|必要")
 _STATEMENT = re.compile(r"(?:ます|ません|ました|です|でした|でしょう)[。!！]?\s*$")
 # What follows a verb, if it is asked of the reader, and if it is only stated.
 _ASKED = re.compile(r"[してで]{0,2}(?:ください|下さい|いただきますよう|願います)")
 _TOLD = re.compile(r"(?:し|いたし|させていただき)?ます(?:。|$|ので|が、)")
-_RECEIVES = re.compile(r"(?<![てで])もら[いっうえわお]")
+_RECEIVES = re.compile(r"(?<!て)(?<![んい]で)もら[いっうえわお]")
 _MAY_RECEIVE = re.compile(
     r"もら|[受得頂貰承賜収]|いただ|[さら]れ|取|あり|ある|プレゼント|請求|申請|対象|届|交換|特典|付き|入手|求め|年金|給|手当|助成|補助|配"
 )
@@ -25,6 +28,7 @@ _GIVES = re.compile(r"(?:払い|渡し)ます")
 _ONLY_RECEIVES = re.compile(r"(?:支給|給付|交付|支払|配布|助成|補助)(?:さ|わ)れ|受給|受け取|受けられ")
 _MAY_GIVE = re.compile(r"(?:支給|給付|交付|支払|配布|助成|補助)(?![さわ]れ|金)|払[いうっ]|納|負担|渡")
 _GIVING = re.compile(r"(?:支給|給付|交付|配布|助成|補助|還付)(?:いた)?します|支?払[いっ]|納[めし付入]|負担")
+_ENDS_GIVING = re.compile(r"[払納][^、。]{0,12}。$")
 _CASES = {"が": "が", "を": "を", "に": "に", "へ": "に", "から": "から", "は": "は"}
 _RECAST = re.compile(r"[さらわか]れ|必要|可|でき|不要|あり|ある")
 
@@ -36,21 +40,24 @@ def role_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[str]:
         return
     if _REQUEST.search(after) and _STATEMENT.search(before) and not _ASKS.search(before):
         yield "a statement became a request"
-    if _REQUEST.search(before) and not _STILL_ASKS.search(after) and not re.search("了承|承知|容赦|理解", before):
+    is_request = _REQUEST.search(before) or (_CLIPPED_REQUEST.search(before) and _STATED_ACT.search(after))
+    if is_request and not _STILL_ASKS.search(after) and not re.search("了承|承知|容赦|理解", before):
         yield "a request became a statement"
     if _RECEIVES.search(after) and (not _MAY_RECEIVE.search(before) or _has_stopped_giving(before, after)):
         yield "giving became receiving"
     if _GIVES.search(after) and _ONLY_RECEIVES.search(before) and not _MAY_GIVE.search(before):
         yield "receiving became giving"
     yield from _changed_moods(source.parsed, output.parsed)
-    if _roles_swapped(source.parsed, output.parsed):
+    if _roles_swapped(source.parsed, output.parsed) or _places_swapped(source.parsed, output.parsed):
         yield "roles swapped"
 
 
 def _has_stopped_giving(before: str, after: str) -> bool:
     """「交付します」 may become 「もらえます」, but not 「もらいます」."""
-    return bool(
-        _GIVING.search(before) and re.search("もらいます|もらってください", after) and not re.search("[払渡納]", after)
+    if not _GIVING.search(before) or not re.search("もらいます|もらってください", after):
+        return False
+    return not re.search("[払渡納]", after) or bool(
+        _ENDS_GIVING.search(before) and re.search("(?<!て)もらってください。$", after)
     )
 
 
@@ -102,8 +109,30 @@ def _roles_swapped(source: Parsed, output: Parsed) -> bool:
         for old in before[noun] - after[noun]
         for new in after[noun] - before[noun]
     }
-    # が and を change places when a passive or a potential is recast; に and から never become the subject.
-    unexplained = {("に", "が"), ("から", "が"), ("が", "に"), ("から", "に"), ("に", "から")} | (
-        {("が", "を")} if not _RECAST.search(source.text) else set()
-    )
+    # が and を change places, and から becomes が, only when a passive or a potential is recast.
+    unexplained = {("に", "が"), ("が", "に"), ("から", "に"), ("に", "から")}
+    if not _RECAST.search(source.text) and "ことができ" not in output.text:
+        unexplained |= {("が", "を"), ("から", "が")}
     return any((new, old) in moves or (old, new) in unexplained for old, new in moves)
+
+
+def _places_swapped(source: Parsed, output: Parsed) -> bool:
+    """Whether two nouns are each far from their neighbours in the source, and would be at home in the other's place."""
+    old = [word for word in map(word_of, source.tokens) if word and word not in grammar_words()]
+    new = [(word, token) for token in output.tokens if (word := word_of(token)) and word not in grammar_words()]
+    homes = [
+        {at for at, other in enumerate(old) if other == word or word in paraphrases().get(other, ())} for word, _ in new
+    ]
+    homes = [{-1}, *homes, {len(old)}]
+
+    def fit(home: set[int], place: int) -> int:
+        follows = any(0 <= at - left <= 1 for at in home for left in homes[place - 1])
+        return follows + any(0 <= right - at <= 1 for at in home for right in homes[place + 1])
+
+    nouns = {at: fit(homes[at], at) for at, (_, token) in enumerate(new, 1) if token.nominal and homes[at]}
+    return any(
+        min(fits := (fit(homes[one], other), fit(homes[other], one))) > 0
+        and sum(fits) >= nouns[one] + nouns[other] + 3
+        and other - one > 1
+        for one, other in combinations([at for at, own in nouns.items() if own < 2], 2)
+    )

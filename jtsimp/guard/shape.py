@@ -22,9 +22,9 @@ _ABBREVIATIONS = {
     "F": "階",
     "OK": "い",
 }
-_BRACKET = re.compile(r"[(（「『【〔［)）」』】〕］]")
+_BRACKET = re.compile(r"[(（「『【〔［《〈)）」』】〕］》〉]")
 _FINISHED = re.compile(r"(?:。[)）」]?|[!?！？]|\n・.+)\s*$")
-_DANGLING = re.compile(r"[をがのにはやてで、](?:。|\s*$)|(?:。。|、、|、。|^[、。])")
+_DANGLING = re.compile(r"[をがのにはやてで、](?:。|\s*$)|。。|、、|、。|^[、。]|をを|ますでした|[まで]した、")
 _AGAIN = re.compile(r"(?=\D)(\S{3,40}?|[^\W\d]{2})\1|(\d+\D.{0,20}?)\2")
 _DOUBLED_WORDS = (
     "いろいろ",

@@ -75,6 +75,15 @@ def guard(data: Path, corpus: Path, learn: bool) -> None:
 
 
 @lab.command()
+@click.argument("corpus", type=_FILE)
+def readings(corpus: Path) -> None:
+    """Count the words that the furigana misread, beside raw UniDic."""
+    from jtsimp.lab.readings import count_misreadings
+
+    _print_table(count_misreadings(corpus))
+
+
+@lab.command()
 @_some_data
 @_corpus
 def mine(data: Path | None, corpus: Path) -> None:

@@ -27,7 +27,7 @@ def study_labels(
             for index, proposals in zip(
                 own, backend.propose([settled(sources[index]) for index in own], label, 1), strict=True
             ):
-                texts[index] = "".join(proposals[:1])
+                texts[index] = proposals[0].text if proposals else ""
         return texts
 
     def row(name: str, labels: Sequence[Labels]) -> Row:

@@ -10,7 +10,7 @@ from jtsimp.guard.content import NOTHING, grammar_words, word_of
 from jtsimp.japanese.tokens import tokenize
 
 # A longer stretch says too little about which word became which.
-_LONGEST_STRETCH = (5, 8)
+_LONGEST_STRETCH = (7, 11)
 _DROPPED_SHARE = 0.06
 
 Stretch = tuple[list[str], list[str]]

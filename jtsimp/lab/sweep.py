@@ -20,7 +20,8 @@ from jtsimp.simplifier import Simplifier
 # What the guard says, and the failure that it is counted as. The first that fits is taken.
 _FAILURES = (
     ("unfinished", "no usable text"), ("unfinished", "cut off"), ("unfinished", "repeats"), ("markers", "marker"),
-    ("foreign", "foreign"), ("numbers", "number"), ("invented", "invented"), ("other", ""),
+    ("foreign", "foreign"), ("numbers", "number"), ("invented", "invented"), ("unsure", "unsure"),
+    ("other", ""),
 )  # fmt: skip
 
 
@@ -65,7 +66,7 @@ def _measure(test_set: TestSet, model: Path, device: str) -> dict[str, float]:
     outputs, sentences, _ = rewrite_all(Simplifier("free", gloss=False, model=model, device=device), test_set.sources)
     failures = Counter(next(name for name, words in _FAILURES if words in s.fallback) for s in sentences if s.fallback)
     return {
-        **_scores("raw", test_set, ["".join(texts[:1]) for texts in proposals]),
+        **_scores("raw", test_set, [each[0].text if each else "" for each in proposals]),
         **_scores("guarded", test_set, outputs),
         "refused": failures.total(),
         **{name: failures[name] for name, _ in _FAILURES},

@@ -11,7 +11,7 @@ import ctranslate2
 from jtsimp.draft import Draft
 from jtsimp.lexicon.tables import RESOURCES
 from jtsimp.neural.encoding import PIECES_FILE
-from jtsimp.neural.labels import Labels
+from jtsimp.neural.labels import Labels, Proposal
 from jtsimp.record import JtsimpError
 
 BUNDLED = RESOURCES / "model"
@@ -22,7 +22,7 @@ class Backend(Protocol):
 
     widths: tuple[int, ...]
 
-    def propose(self, drafts: Sequence[Draft], labels: Labels, width: int) -> list[list[str]]:
+    def propose(self, drafts: Sequence[Draft], labels: Labels, width: int) -> list[list[Proposal]]:
         """For each sentence, its finished candidates, best first."""
 
 

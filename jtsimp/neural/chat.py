@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import ctranslate2
 
 from jtsimp.draft import Draft
-from jtsimp.neural.labels import Labels
+from jtsimp.neural.labels import Labels, Proposal
 from jtsimp.neural.prompt import conversation
 
 _BATCH_SENTENCES = 16
@@ -73,7 +73,7 @@ class ChatModel:
         )
         return [result.sequences_ids[0] for result in results]
 
-    def propose(self, drafts: Sequence[Draft], labels: Labels, width: int) -> list[list[str]]:
+    def propose(self, drafts: Sequence[Draft], labels: Labels, width: int) -> list[list[Proposal]]:
         """For each sentence, its finished candidate. Text that spells one of the model's own markers is not sent."""
         prompts = {
             index: self.prompt(draft.text, labels)
@@ -82,10 +82,10 @@ class ChatModel:
         }
         prompts = {index: prompt for index, prompt in prompts.items() if len(prompt) <= _LONGEST_PROMPT}
         longest = 32 + 2 * max((len(prompt) - len(self._shared) for prompt in prompts.values()), default=0)
-        proposals: list[list[str]] = [[] for _ in drafts]
+        proposals: list[list[Proposal]] = [[] for _ in drafts]
         for index, ids in zip(prompts, self.generate(list(prompts.values()), longest), strict=True):
             if ids[-1:] and ids[-1] in self._stops:
-                proposals[index] = [self._tokenizer.decode(ids[:-1], skip_special_tokens=False).strip()]
+                proposals[index] = [Proposal(self._tokenizer.decode(ids[:-1], skip_special_tokens=False).strip())]
         return proposals
 
     def _has_marker(self, text: str) -> bool:

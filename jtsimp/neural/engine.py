@@ -11,7 +11,7 @@ from jtsimp.lexicon.easy import core_words, is_hard
 from jtsimp.lexicon.rules import made_polite, rules
 from jtsimp.lexicon.words import shipped_lexicon
 from jtsimp.neural.backends import open_backend
-from jtsimp.neural.labels import Labels, with_defaults
+from jtsimp.neural.labels import Labels, Proposal
 from jtsimp.record import Edit, apply
 
 LONGEST_INPUT = 120
@@ -43,7 +43,7 @@ class ModelEngine:
         self._level = labels.level or "free"
         self._may_drop = self._level == "summary" or (labels.compression is not None and labels.compression < 1)
         self._is_steered = labels != Labels(labels.level) or self._level == "summary"
-        self._labels = with_defaults(labels._replace(level="summary") if self._may_drop else labels)
+        self._labels = labels._replace(level="summary") if self._may_drop else labels
         self._judge, self._shorten = judge, shorten
 
     def rewrite(self, sentences: Sequence[tuple[Draft, bool]]) -> list[Verdict]:
@@ -72,10 +72,10 @@ class ModelEngine:
         for width in self._backend.widths:
             open_parts = [index for index, verdict in enumerate(verdicts) if not verdict.rewrite]
             proposals = self._backend.propose([parts[index][0] for index in open_parts], self._labels, width)
-            for index, texts in zip(open_parts, proposals, strict=True):
+            for index, candidates in zip(open_parts, proposals, strict=True):
                 refusal = verdicts[index].refusal
-                for text in texts:
-                    verdicts[index] = self._judged(*parts[index], text)
+                for candidate in candidates:
+                    verdicts[index] = self._judged(*parts[index], candidate)
                     if verdicts[index].rewrite:
                         break
                     refusal = refusal or verdicts[index].refusal
@@ -83,7 +83,10 @@ class ModelEngine:
                     verdicts[index] = Verdict(None, refusal or "the model gave no usable text")
         return verdicts
 
-    def _judged(self, source: Draft, may_list: bool, text: str) -> Verdict:
+    def _judged(self, source: Draft, may_list: bool, proposal: Proposal) -> Verdict:
+        text = proposal.text
+        if not proposal.is_sure:
+            return Verdict(None, "the model is unsure")
         if "\n" in text:
             if not may_list or self._level == "literal":
                 return Verdict(None, "a list does not fit here")
@@ -91,7 +94,7 @@ class ModelEngine:
         rewrite = _rewritten(source, text)
         if not rewrite:
             return Verdict(None, "a name or a kept term is lost")
-        rewrite = made_polite(rewrite)
+        rewrite = made_polite(rules(self._level, "honorific", "negative").rewrite(rewrite, rounds=2))
         faults = self._judge(source, rewrite, self._may_drop)
         return Verdict(None, faults[0]) if faults else Verdict(rewrite, None)
 

@@ -1,4 +1,4 @@
-"""Output-control labels, which stand at the end of the source: the level, and three measures in ten buckets each."""
+"""What a model is asked and answers. The labels end the source: the level, and three measures in ten buckets each."""
 
 from typing import NamedTuple
 
@@ -31,9 +31,8 @@ def bucket(name: str, value: float) -> int:
 LABEL_TOKENS = [f"<{style}>" for style in STYLES] + [f"<{name}_{index}>" for name in SCALES for index in range(BUCKETS)]
 
 
-def with_defaults(labels: Labels) -> Labels:
-    """The level's tuned labels, if the user has set no measure."""
-    return _DEFAULTS.get(labels.level or "", labels) if labels == Labels(labels.level) else labels
+class Proposal(NamedTuple):
+    """What the model answers."""
 
-
-_DEFAULTS: dict[str, Labels] = {}
+    text: str
+    is_sure: bool = True

@@ -8,9 +8,11 @@ import ctranslate2
 
 from jtsimp.draft import Draft
 from jtsimp.neural.encoding import POSITIONS, Encoder, lexicon_hints
-from jtsimp.neural.labels import Labels
+from jtsimp.neural.labels import Labels, Proposal
 
 _BATCH_TOKENS = 1_500
+# Log-probability over the root of the length. The guard does not see broken grammar, but the model is seldom sure of it.
+_LEAST_SCORE = -1.6
 
 
 class SmallModel:
@@ -25,7 +27,7 @@ class SmallModel:
         # One thread: --jobs is how more cores are used.
         self._translator = ctranslate2.Translator(str(folder), device, compute_type=compute_type, intra_threads=1)
 
-    def propose(self, drafts: Sequence[Draft], labels: Labels, width: int) -> list[list[str]]:
+    def propose(self, drafts: Sequence[Draft], labels: Labels, width: int) -> list[list[Proposal]]:
         """For each sentence, its finished candidates, best first."""
         encoder, tail = self._encoder, labels.tokens()
         encoded = [encoder.source(draft, encoder.slots(draft), lexicon_hints(draft)) for draft in drafts]
@@ -43,9 +45,14 @@ class SmallModel:
                 POSITIONS - 1, 20 + max((len(source.pieces) * 3 // 2 for source in fitting.values()), default=0)
             ),
             return_end_token=True,
+            return_scores=True,
+            length_penalty=0.5,
         )
-        proposals: list[list[str]] = [[] for _ in drafts]
+        proposals: list[list[Proposal]] = [[] for _ in drafts]
         for (index, source), result in zip(fitting.items(), results, strict=True):
-            texts = (encoder.text(pieces[:-1], source) for pieces in result.hypotheses if pieces[-1:] == ["</s>"])
-            proposals[index] = [text for text in texts if text is not None]
+            proposals[index] = [
+                Proposal(text, score >= _LEAST_SCORE)
+                for pieces, score in zip(result.hypotheses, result.scores, strict=True)
+                if pieces[-1:] == ["</s>"] and (text := encoder.text(pieces[:-1], source)) is not None
+            ]
         return proposals

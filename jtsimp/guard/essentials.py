@@ -1,0 +1,41 @@
+"""What a summary may not drop: what to do or not to do, by when, how much, and the exceptions."""
+
+import re
+from collections.abc import Iterator
+
+from jtsimp.draft import Draft
+from jtsimp.guard.markers import marker_faults
+from jtsimp.guard.negation import negation_faults
+from jtsimp.guard.quantities import quantities
+
+_ESSENTIAL_MARKERS = ("obligation", "prohibition", "only", "except", "exception")
+_INSTRUCTS = re.compile(r"(?:ください|下さい|願います|ましょう|こと)[。!！]?\s*$|できま|禁止|不可|必要|\d{2,4}-\d{3,4}")
+_COURTESY = re.compile("理解|協力|了承|承知|容赦|ぜひ|気軽")
+_CONDITION = re.compile(r"(?:場合|とき|際)[はに、]|たら、|れば、")
+_STILL_CONDITION = re.compile(r"場合|とき|時|際|[ただ]ら|ば|なら|と、|[前後]|あと|[てで]も|人[はに]|日は")
+_REASON = re.compile(r".*(?:ので|ため|から|[すたん]が|おり)、")
+
+
+def essential_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[str]:
+    """Essentials that are gone. Where nothing may be dropped, the other checks have seen them."""
+    if not may_drop:
+        return
+    # The reason, which stands first, may go.
+    point = Draft(_REASON.sub("", source.text))
+    kept = {quantity.value for quantity in quantities(output.text)}
+    for quantity in quantities(point.text):
+        is_deadline = quantity.unit in ("日", "時") and "up to" in quantity.bounds
+        if (is_deadline or quantity.unit == "円") and quantity.value not in kept:
+            yield f"number lost: {quantity.text}"
+    if not output.text.strip():
+        if _INSTRUCTS.search(point.text) and not _COURTESY.search(point.text):
+            yield "an instruction is dropped"
+        return
+    yield from (
+        fault
+        for fault in marker_faults(point, output, False)
+        if fault.startswith(_ESSENTIAL_MARKERS) and " lost" in fault
+    )
+    yield from (fault for fault in negation_faults(point, output, False) if fault.endswith("lost"))
+    if _CONDITION.search(point.text) and not _STILL_CONDITION.search(output.text):
+        yield "a condition is lost"
