@@ -7,21 +7,30 @@ from jtsimp.japanese.sentences import GLOSS, READING
 from jtsimp.japanese.tokens import Parsed
 from jtsimp.lexicon.compounds import hard_parts, word_candidates
 from jtsimp.lexicon.easy import is_easy
+from jtsimp.lexicon.tables import word_classes
 from jtsimp.lexicon.user import UserDictionary
 from jtsimp.lexicon.words import VERBS, Found
 from jtsimp.record import Edit, overlaps
 
 GLOSSARY_HEADING = "【ことばの説明】"
+# A sentence with this many glosses takes no more for the mere parts of compounds.
+_MOST_BEFORE_PARTS = 3
 
 
 def glosses(draft: Draft, user: UserDictionary, explained: dict[str, str], defined: frozenset[str]) -> list[Edit]:
     """The glosses for a sentence's words that are not yet `explained`, which this adds to."""
     text, parsed, closed = draft.text, draft.parsed, draft.locked[: draft.sealed]
-    edits = []
+    edits: list[Edit] = []
     for start, end, notes in _terms(parsed, user):
-        notes = {word: note for word, note in notes.items() if word not in explained and word not in defined}
+        notes = {
+            word: note
+            for word, note in notes.items()
+            if word not in explained and word not in defined and not any(edit.text[2:-1] == note for edit in edits)
+        }
         at = parsed.offsets[end]
-        if not notes or overlaps(closed, parsed.offsets[start], at):
+        whole = parsed.between(start, end)
+        is_crowded = len(edits) >= _MOST_BEFORE_PARTS and whole not in notes and end - start > 1
+        if not notes or is_crowded or overlaps(closed, parsed.offsets[start], at):
             continue
         reading = READING.match(text, at)
         at = reading.end() if reading else at
@@ -29,7 +38,6 @@ def glosses(draft: Draft, user: UserDictionary, explained: dict[str, str], defin
             explained.update(dict.fromkeys(notes, ""))
             continue
         explained.update(notes)
-        whole = parsed.between(start, end)
         gloss = "、".join(
             note if word == whole or end - start == 1 else f"{word}：{note}" for word, note in notes.items()
         )
@@ -72,6 +80,9 @@ def _terms(parsed: Parsed, user: UserDictionary) -> Iterator[tuple[int, int, dic
 def _takes_gloss(parsed: Parsed, found: Found) -> bool:
     """A noun that could not be replaced here is explained by its replacement. A verb takes a gloss only uninflected."""
     entry = found.entry
+    # いきいきプラザ is a name.
+    if parsed.at(found.end).surface in word_classes()["組織"] and not parsed.tokens[found.end - 1].nominal:
+        return False
     if entry.action == "replace":
         return entry.pos == "noun" and not is_easy(entry.word) and is_easy(entry.easy)
     return entry.pos not in (*VERBS, "adj") or parsed.between(found.start, found.end) == entry.word

@@ -56,7 +56,7 @@ def content_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[str
     added = {word for word in after.keys() - before.keys() - may_come if not _is_spelled(word, output, source.text)}
     if not lost and not added:
         return
-    fewer, more = before - after, after - before
+    fewer = before - after
     offered = {word: paraphrases().get(word, frozenset()) for word in fewer}
     for words, easy in _lexicon_offers(source):
         if not fewer.keys().isdisjoint(words):

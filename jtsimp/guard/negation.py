@@ -16,7 +16,7 @@ _IDIOM = re.compile(
     r"(?:なければ|なくては|ないと|ねば)(?:なりませ|なら[なず]|いけませ|いけな|だめ)ん?|ざるを[得え](?:ません|な)|かもしれ(?:ません|な)"
     r"|かね(?:ません|な)|すみません|申し[訳わ]け?(?:ありません|ございません|な)|ませんか|(?:差し?[支つ]か?え|[構か]ま?い|問題)(?:あり)?(?:ません|な)"
     r"|な(?:い(?:わけ|訳|こと|と)|く)[でにはもと]{1,2}(?:あり|いき|まいり|限り)ません|少なくありません|だけで(?:は)?なく|のみならず|やむを[得え][なず]"
-    r"|(?:かかわら|関わら|拘わら|問わ|限ら|とどまら)(?:ず|ないで)|忘れ(?:ず|ないで|なく|のない|にならない)|ないでしょうか|余念が(?:ありません|な)|この限りではありません|否定できません|妨げ(?:られ)?ません|関係なく|ても、?なくても|余儀なく|もれなく|漏れなく|まもなく|間もなく|遅滞なく|少なくとも"
+    r"|(?:かかわら|関わら|拘わら|問わ|限ら|とどまら)(?:ず|ないで)|忘れ(?:ず|ないで|なく|のない|にならない)|ないでしょうか|余念が(?:ありません|な)|この限りではありません|否定できません|妨げ(?:られ)?ません|関(?:係|わり)なく|かけがえのな|ても、?なくても|余儀なく|もれなく|漏れなく|まもなく|間もなく|遅滞なく|少なくとも"
     r"|欠かせ(?:ません|な)|欠くことのできな|言うまでも(?:ありません|な)|満遍なく|あしからず|知らず知らず|変わらぬ|に満た[なず]|間もな"
 )
 # Words that say no by themselves, and those that may be reworded with a no.
@@ -24,11 +24,11 @@ _NEGATIVE = re.compile(
     r"不要|不可(?!欠)|対象外|禁止|厳禁|滞納|お断り|未(?![満来明就成遂曾然])|お控え|ご遠慮(?=[いく願下])|非課税|かねます|無効"
 )
 _SAYS_NO = re.compile(
-    r"やめ|だめ|断[りらるっ]|遅れ|以外|除|休|止|無料|なし|(?<!で)なく[なすし]|少な|難し|避け|違[ういっ]|より[下小]|忘れ|まま|悪い|留守"
+    r"やめ|だめ|(?<!お)(?:断[りらるっ]|控え)|(?<!ご)遠慮|遅れ|以外|除|休|止|無料|なし|(?<![でしらか])なく[なすし]|少な|難し|避け|違[ういっ]|より[下小]|忘れ|まま|悪い|留守"
 )
 _ENDS_IN_NO = re.compile(r"(?:ません|かねます|ないでください|ご遠慮[^、。]{0,12}|しない)。?\s*$")
 _A_CLAUSE_SAYS_NO = re.compile(
-    r"ません|ないで|ない(?:[。)）]|よう|こと(?:になり|にし|[がも]あ)|かも|人|$)|かねます|遠慮|やめ[まて]|だめ|休み(?:ます|です)|だけ(?!では)|(?:無料|必要|難しい|禁止|不要|対象外|別)です|不可|違います"
+    r"ません|ないで|ない(?:[。)）]|よう|こと(?:になり|にし|[がも]あ)|かも|人|$)|かねます|遠慮|控えて|断[りっ]|やめ[まて]|だめ|休み(?:ます|です)|だけ(?!では)|(?:無料|必要|難しい|禁止|不要|対象外|別)です|不可|違います"
 )
 _ONLY = re.compile(r"だけ|のみ")
 _PREFIXED = re.compile(r"不[眠能在足明良]|禁[煙酒]|無地")
@@ -49,12 +49,10 @@ def negation_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[st
         if after - before > repeats + _gone(source, output):
             yield "negation invented"
     missing = before - after + _prefixes_gone(source.text, output.text)
-    if not may_drop and (
-        (missing > 0 and missing > _put_otherwise(source.text, output.text))
-        or (before and _ENDS_IN_NO.search(_IDIOM.sub("", source.text)) and not _A_CLAUSE_SAYS_NO.search(output.text))
-    ):
-        yield "negation lost"
-    elif before and _reversed(source, output):
+    is_dropped = (missing > 0 and missing > _put_otherwise(source.text, output.text)) or (
+        before and _ENDS_IN_NO.search(_IDIOM.sub("", source.text)) and not _A_CLAUSE_SAYS_NO.search(output.text)
+    )
+    if (is_dropped and not may_drop) or (before and _reversed(source, output)):
         yield "negation lost"
 
 

@@ -77,6 +77,7 @@ class Quantity(NamedTuple):
     half_day: str
     bounds: frozenset[str]
     text: str
+    has_passed: bool
 
 
 def quantities(text: str) -> list[Quantity]:
@@ -97,6 +98,7 @@ def quantities(text: str) -> list[Quantity]:
                 match[1] or "",
                 frozenset(bounds),
                 text[match.start() : end],
+                text.startswith(("を経過", "経過", "間を経過"), end),
             )
         )
     return found
@@ -128,6 +130,8 @@ def _says(new: Quantity, old: Quantity) -> bool:
         return False
     # 締め切りは30日 and 30日まで are one deadline.
     free = {"from", "up to"} if new.unit in _DATE_UNITS and not old.bounds - {"about"} else set()
+    # 5年を経過した is 5年を過ぎた, or only 5年たった.
+    free |= {"over"} if old.has_passed else set()
     return old.bounds == new.bounds - (free - old.bounds)
 
 

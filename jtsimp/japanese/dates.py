@@ -61,7 +61,13 @@ _ENDS_IN_TIME = re.compile(r"(?:[時分半]|正午|頃|ごろ)\s?$")
 _DAY_THEN_TIME = re.compile(r"(.*?日\)?)\s?(?:午[前後]|昼の|正午|\d+時)")
 # 2～3日 and 10～20分 are rough amounts, not a first and a last.
 _DURATION = re.compile(r"\d{1,3}(?:日|分|年|カ月|か月)")
-_RANGE_CLOSERS = (("まで", ""), ("の間", "まで"), ("に", "までの間"), ("生まれ", "までの"))
+_RANGE_CLOSERS = {
+    r"(?:\([^()]{1,8}\))?まで": "",
+    "の間": "まで",
+    "に|のみ|だけ": "までの間",
+    "生まれ": "までの",
+    "必着|消印": "まで、",
+}
 
 
 class Calendar:
@@ -215,11 +221,16 @@ def _ranges(text: str) -> Iterator[Edit]:
 def _closed_range(text: str, at: int, before: str, first: re.Match[str], following: re.Match[str]) -> Iterator[Edit]:
     (number, day), last = first.groups(), following[1].rstrip()
     # In 11日～26日 8時～20時 the first range ends at the day.
-    if not _ENDS_IN_TIME.search(before) and (day_then_time := _DAY_THEN_TIME.match(last)):
+    has_hours = re.match(r"\s?(?:～|から)", text[following.end() : following.end() + 3])
+    if has_hours and not _ENDS_IN_TIME.search(before) and (day_then_time := _DAY_THEN_TIME.match(last)):
         last = day_then_time[1]
+    # 4月17日～毎週木曜日 has a first day and no last.
+    if last.startswith("毎週") and not first.lastindex and "毎週" not in before:
+        yield Edit(at, at + 1, "から", "range")
+        return
     end = following.start(1) + len(last)
     unit = re.match(rf"(?:午[前後]|昼の)?[\d,]+([万千]?(?:{_UNIT}))", last)
-    closer = next((closer for word, closer in _RANGE_CLOSERS if text.startswith(word, end)), None)
+    closer = next((closer for word, closer in _RANGE_CLOSERS.items() if re.match(word, text[end : end + 14])), None)
     is_rough = _DURATION.fullmatch(last) and not re.search(r"\d月[\d・、]*(?:日(?:\(.{3}\))?)?\s?$|曜日\)$", before)
     runs_on = closer is None and re.match(r"(?!午[前後])[一-龥ァ-ヶ]|[ほぐく][どら]", text[end : end + 2])
     if is_rough or runs_on or (number and not unit) or (day and "曜" not in last[:2]):
