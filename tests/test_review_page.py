@@ -9,7 +9,7 @@ from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 pytestmark = pytest.mark.skipif(not shutil.which("chromedriver"), reason="needs Chromium and ChromeDriver")
-SOURCE = "氏名を書きます。\n=書類を提出します。\n</script><img src=x onerror=alert(1)>の檸檬です。\n"
+SOURCE = "氏名を書きます。\n=書類を提出します。\n</script><img src=x onerror=alert(1)>の筐体です。\n"
 
 
 @pytest.fixture
@@ -39,7 +39,7 @@ def test_the_page_shows_the_result_as_text_with_hard_sentences_first(page):
     browser, output = page
     assert whole(browser) == output
     assert browser.find_elements("tag name", "img") == []
-    assert "檸檬" in browser.find_element("css selector", "tr[data-index]").text
+    assert "筐体" in browser.find_element("css selector", "tr[data-index]").text
 
 
 def test_corrections_by_keyboard_are_saved_and_serve_next_time(page, run, tmp_path):

@@ -20,6 +20,7 @@ _MOST_BEFORE_PARTS = 3
 def glosses(draft: Draft, user: UserDictionary, explained: dict[str, str], defined: frozenset[str]) -> list[Edit]:
     """The glosses for a sentence's words that are not yet `explained`, which this adds to."""
     text, parsed, closed = draft.text, draft.parsed, draft.locked[: draft.sealed]
+    closed += tuple(reading.span() for reading in READING.finditer(text))
     edits: list[Edit] = []
     for start, end, notes in _terms(parsed, user):
         notes = {
@@ -39,7 +40,7 @@ def glosses(draft: Draft, user: UserDictionary, explained: dict[str, str], defin
             continue
         explained.update(notes)
         gloss = "、".join(
-            note if word == whole or end - start == 1 else f"{word}：{note}" for word, note in notes.items()
+            note if whole.endswith(word) or end - start == 1 else f"{word}：{note}" for word, note in notes.items()
         )
         edits.append(Edit(at, at, f"＜＝{gloss}＞", "gloss"))
     return sorted(edits)
@@ -82,6 +83,9 @@ def _takes_gloss(parsed: Parsed, found: Found) -> bool:
     entry = found.entry
     # いきいきプラザ is a name.
     if parsed.at(found.end).surface in word_classes()["組織"] and not parsed.tokens[found.end - 1].nominal:
+        return False
+    # 組み立て is a noun, but not in 組み立てながら.
+    if entry.pos == "noun" and parsed.at(found.end).surface in ("ながら", "ます", "まし", "ませ", "たい"):
         return False
     if entry.action == "replace":
         return entry.pos == "noun" and not is_easy(entry.word) and is_easy(entry.easy)

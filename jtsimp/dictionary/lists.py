@@ -17,7 +17,9 @@ _RUN = re.compile(
 _NOT_ONE_CONDITION = re.compile(
     r"ために?、|ない、|ので|[すん]が、|[はも]、|(?<![でにとて])は(?![がじや])|[そこ]のよう|[そこ]の(?:場合|とき)"
 )
-_REFERS_BACK = re.compile(r"[そこ][のれこち]|(?<!と)同じ|次の|場合[はに、]|とき[はに、]")
+# In 「支給し、異動があった場合」 the first verb may stand outside the condition.
+_MAIN_CLAUSE_FIRST = re.compile(r"(?:[しきみびちけえめせ]|(?<!た)り|(?<!てい)て|から)、")
+_REFERS_BACK = re.compile(r"どう|どの[よく]|[ただ]りし|[そこ][のれこち]|(?<!と)同じ|次の|場合[はに、]|とき[はに、]")
 _SHARED_QUALIFIER = re.compile(r"、|うち|[住在中上下内満]で")
 # Before 人に or 人が, a phrase that ends in a comma may belong to the main verb: 4月から、…人に.
 _LOOSE_COMMA = re.compile(r"(?<!あり)(?<!いて)(?<![人や])(?<![ない上下満]で)、")
@@ -41,6 +43,8 @@ def listed(sentence: str) -> str | None:
     head, more, particle = _HEADS[run[2]], run[3] or "", run[4] or run[5] or run[6] or "は"
     items = _items(sentence[start : run.end(2)], masked[start : run.end(2)], run[2])
     if particle in ("が", "に", "を") and (_LOOSE_COMMA.search(run[1]) or head in ("場合", "とき")):
+        return None
+    if head in ("場合", "とき") and len(items) == 1 and _MAIN_CLAUSE_FIRST.search(run[1]):
         return None
     if len(items) == 1 and (len(items[0]) < _LONG_CONDITION or len(masked) - run.end() < _SHORT_REST and not run[6]):
         return None

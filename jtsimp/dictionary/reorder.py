@@ -8,15 +8,19 @@ from jtsimp.japanese.sentences import LONGEST, body_start, mask, sentence_spans
 from jtsimp.record import Edit
 
 _BULLET = re.compile(r"\s*[^\s※＊*][^:：]*$")
-_PURPOSE = re.compile(r"(.{7,}?[るすぐくむうぶの]ため)に?、")
+_NUMBERED = re.compile(r"[①-⑳]|[(（]\d[)）]")
+_PURPOSE = re.compile(r"(.{7,}?[るすぐくむうぶの]ため)、")
 _CONDITIONAL = re.compile(r"場合|とき|[人者]は|たら|れば|ないで|[そこ][のれ]")
-_TOPIC = re.compile(r"(?:ただし、|また、)?(.{11,}?について)は?、")
+_TOPIC = re.compile(r"(?:ただし、|また、)?(.{11,}?について)は、")
+_STANDS_ALONE = re.compile(r"は|.{20}を(?:確認して|見て)ください")
 _EXAMPLES = re.compile(
     r"((?:[^、はが\d]+(?:や、|[一-龥ァ-ヶー]、))*[^、はが\d]{6,}など)、(?=[^、]{0,14}[なる][一-龥ァ-ヶ]+[をが][^、]*。)"
 )
 _TRAILING_ASIDE = re.compile(r"(?<=[すんい])[(（]\0{6,}[)）]。$")
 # The noun must be whole, or the note would not say what it is about.
-_ASIDE = re.compile(r"(?<![一-龥ァ-ヶー\d])([一-龥ァ-ヶー]{2,18}|写し|子ども)[(（](\0{12,})[)）](?=[ぁ-ん、])")
+_ASIDE = re.compile(
+    r"(?<![一-龥ァ-ヶー\d・])(?<!その)([一-龥ァ-ヶー]{2,18}|写し|子ども)[(（](\0{12,})[)）](?=[ぁ-ん、])"
+)
 
 
 def reorder(draft: Draft) -> Draft:
@@ -42,7 +46,10 @@ def _move(draft: Draft, start: int, end: int) -> Edit | None:
     sentence = text[start + len(lead) : end]
     for cause, move in _MOVES:
         # A bullet cannot hold a list of its own, and a sentence has one list at most.
-        if cause == "list" and (_BULLET.match(lead) or text.startswith("\n", end)):
+        # Nor may a list part a sentence from its second half, or take in what is numbered already.
+        if cause == "list" and (
+            _BULLET.match(lead) or text.startswith(("\n", "そして", "そのため"), end) or _NUMBERED.search(sentence)
+        ):
             continue
         moved = move(sentence)
         if moved and draft.allows(edit := Edit(start + len(lead), end, moved, cause)):
@@ -55,16 +62,16 @@ def _purpose_last(sentence: str) -> str | None:
     masked = mask(sentence)
     start = opening_end(masked)
     purpose = _PURPOSE.match(masked, start)
-    if not purpose or _CONDITIONAL.search(masked, start) or re.search("は|[しりき]、|(?<!によっ)て、", purpose[1]):
+    if not purpose or _CONDITIONAL.search(masked, start) or re.search("[はも]|[しりき]、|(?<!によっ)て、", purpose[1]):
         return None
     return f"{sentence[:start]}{sentence[purpose.end() :]}{sentence[start : purpose.end(1)]}です。"
 
 
 def _topic_first(sentence: str) -> str | None:
-    """「Aについては、…」 is 「Aについてです。…」, if the rest has an object or a subject of its own."""
+    """「Aについては、…」 is 「Aについてです。…」, if the rest has a topic of its own or only says where to look."""
     masked = mask(sentence)
     topic = _TOPIC.match(masked)
-    if not topic or topic.start(1) or re.search("[、は]", topic[1]) or not re.search("[をがは]", masked[topic.end() :]):
+    if not topic or topic.start(1) or re.search("[、は]", topic[1]) or not _STANDS_ALONE.search(masked, topic.end()):
         return None
     return f"{sentence[: topic.end(1)]}です。{sentence[topic.end() :]}"
 
@@ -84,7 +91,8 @@ def _aside_last(sentence: str) -> str | None:
     if trailing := _TRAILING_ASIDE.search(masked):
         return f"{sentence[: trailing.start()]}。{sentence[trailing.start() : -1]}"
     for aside in reversed(list(_ASIDE.finditer(masked))):
-        if masked.count(aside[1]) == 1 and not aside[1].endswith(("日", "場合")):
+        runs_on = sentence.startswith(("以下", "と", "や", "または"), aside.start(2))
+        if masked.count(aside[1]) == 1 and not aside[1].endswith(("日", "場合")) and not runs_on:
             return f"{sentence[: aside.end(1)]}{sentence[aside.end() :]}({aside[1]}：{sentence[slice(*aside.span(2))]})"
     return None
 

@@ -43,6 +43,7 @@ _DAY_NAMES = {**{day: day + "曜日" for day in "月火水木金土日"}, "祝":
 
 _CLOCK = r"(\d{1,2})(?::(\d\d)(?![\d:])|時(?![間限代期点]))"
 _TIME = re.compile(rf"(?<![\d.第])(?<!\d:)(?:(\d{{1,2}})(?=～\d{{1,2}}時(?![間限]))|{_CLOCK})")
+_AFTERNOON = re.compile(r"(?<![\d.:])(?:1[3-9]|2[0-3])(?::\d\d|時(?![間限]))")
 _HALF_DAY = re.compile(r"(?:午前|午後|[朝昼夜晩]の?|夕方の?|夜間|[AaPp]\.?[Mm]\.?)\s?$")
 _NOT_A_TIME = re.compile(r"(?:所要|合計|記録|タイム|再生|比率|割合|縮尺|倍率|勤務時間数)[^\d。]{0,5}$")
 _NOT_A_TIME_AFTER = re.compile(r"の?(?:割合|比率|比|方向)|\s?[AaPp]\.?[Mm]|に(?:薄め|希釈)|で(?:薄め|希釈|混)")
@@ -116,6 +117,11 @@ class Calendar:
             origins = {origin for origin, seen in self._years if abs(seen - years[0]) <= _NEAR}
             if len(match[0]) == 2 and match[0][0] == "0" and re.search(r"20\d\d年", text[: match.start()]):
                 origins = {2000}
+            # The end of 令和3年度～7年度 is in the era of its start.
+            if start := re.search(r"(\d{4})年度?(?:\d+月)?(?:\d+日)?(?:～|から)$", text[: match.start()]):
+                origins = {
+                    origin for origin, seen in self._years if origin + seen == int(start[1]) and seen < years[0]
+                } or origins
             if len(origins) == 1:
                 origin = origins.pop()
                 yield Edit(*match.span(), "・".join(str(origin + year) for year in years), "era")
@@ -153,8 +159,14 @@ def _weekdays(text: str) -> Iterator[Edit]:
         if re.search(r"\d日?\s?$", before) and not re.search(r"第\d$|・\d$", before):
             yield Edit(*match.span(), f"({names})", "weekday")
         # With no date before it, 期間(日) gives a unit and 水(水) a reading.
-        elif len(days) > 1 or re.search(r"毎週$|\d$|\)[～・]$|日[～・]$", before) or after.startswith(("～(", "・(")):
-            yield Edit(*match.span(), names + ("を" if after.startswith(("除", "含")) else ""), "weekday")
+        elif (
+            len(days) > 1
+            or re.search(r"毎週$|\d$|\)[～・]$|日[～・]$", before)
+            or after.startswith(("～(", "・("))
+            or (before.endswith(("、", "。")) and re.match(r"は|\d", after))
+        ):
+            gap = " " if re.search(r"[一-龥ァ-ヶー](?<!毎週)$", before) else ""
+            yield Edit(*match.span(), gap + names + ("を" if after.startswith(("除", "含")) else ""), "weekday")
     for match in _SHORT_WEEKDAY.finditer(text):
         yield Edit(match.start() - 1, match.end(), "曜日", "weekday")
 
@@ -179,6 +191,7 @@ def _times(text: str) -> Iterator[Edit]:
         counts_to_24 = (
             digits[0] == "0"
             or before.endswith("翌")
+            or (hour >= 5 and bool(_AFTERNOON.search(text)))
             or bool(until and int(until[1]) >= 12)
             or (hour >= 8 and bool(minutes or until))
         )

@@ -58,7 +58,7 @@ def _from_parts(parsed: Parsed, start: int, end: int) -> Iterator[Found]:
 @lru_cache(maxsize=20_000)
 def _hard_parts(tokens: tuple[Token, ...]) -> dict[str, str]:
     # 不本意 is not explained by 本意.
-    if tokens[-1].surface in word_classes()["組織"] or tokens[0].surface in ("不", "非", "無"):
+    if tokens[-1].surface in word_classes()["組織"] or any(token.surface in ("不", "非", "無") for token in tokens):
         return {}
     parts, at = {}, 0
     while at < len(tokens):
