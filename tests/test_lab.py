@@ -35,7 +35,7 @@ def test_no_output_scores_above_the_reference(source, output):
 
 
 def test_eval_puts_every_system_beside_the_unchanged_input(tmp_path):
-    (tmp_path / "pairs.tsv").write_text(f"source\ttarget\n{SOURCE}\t{TARGET}\n", "utf-8")
+    (tmp_path / "pairs.tsv").write_text(f'"source"\t"target"\n"{SOURCE}"\t{TARGET}\n', "utf-8")
     (tmp_path / "other.txt").write_bytes(f"{TARGET}\r\n".encode("cp932"))
     rows = table("eval", "--pairs", tmp_path / "pairs.tsv", "--engine", "dict", "--outputs", tmp_path / "other.txt")
     assert [row["system"] for row in rows] == ["unchanged", "dict", "other.txt"]

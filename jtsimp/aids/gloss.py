@@ -40,7 +40,8 @@ def glosses(draft: Draft, user: UserDictionary, explained: dict[str, str], defin
             continue
         explained.update(notes)
         gloss = "、".join(
-            note if whole.endswith(word) or end - start == 1 else f"{word}：{note}" for word, note in notes.items()
+            note if word == whole or (end - start == 1 and whole.startswith(word[0])) else f"{word}：{note}"
+            for word, note in notes.items()
         )
         edits.append(Edit(at, at, f"＜＝{gloss}＞", "gloss"))
     return sorted(edits)
@@ -74,7 +75,7 @@ def _terms(parsed: Parsed, user: UserDictionary) -> Iterator[tuple[int, int, dic
                 and not overlaps(taken, start, compound_end)
                 and (parts := hard_parts(parsed, start, compound_end))
             ):
-                yield start, compound_end, parts
+                yield _after_adverbs(parsed, start, compound_end), compound_end, parts
                 done = compound_end
 
 
@@ -90,3 +91,9 @@ def _takes_gloss(parsed: Parsed, found: Found) -> bool:
     if entry.action == "replace":
         return entry.pos == "noun" and not is_easy(entry.word) and is_easy(entry.easy)
     return entry.pos not in (*VERBS, "adj") or parsed.between(found.start, found.end) == entry.word
+
+
+def _after_adverbs(parsed: Parsed, start: int, end: int) -> int:
+    """当分の間休止 runs together, but only 休止 is the word."""
+    adverbs = (at + 1 for at in range(start, end - 1) if parsed.tokens[at].tags & {"副詞可能", "接尾辞"})
+    return next((at for at in adverbs if at == end - 1 and len(parsed.tokens[at].surface) > 1), start)

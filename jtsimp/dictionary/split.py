@@ -10,7 +10,7 @@ from jtsimp.record import Edit
 # Easy words are longer than hard ones, so a sentence is cut before it reaches the limit of 50.
 _TABLES = (("seam", 25), ("long_seam", 40))
 _SHORTEST_PART = 9
-_CONJUNCTIONS = ("また", "そして", "かつ", "さらに", "ただし", "しかし", "なお")
+_CONJUNCTIONS = ("また", "そして", "かつ", "さらに", "ただし", "しかし", "なお", "及び", "および")
 _ENDINGS = ("。", "ください", "ます", "ません", "です")
 
 

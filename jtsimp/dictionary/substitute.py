@@ -94,6 +94,13 @@ def _predicate(parsed: Parsed, found: Found, easy: str) -> Iterator[Option]:
             parse_condition("を …"), parsed, start, -1
         )
         word = inflect(easy, "える" if short else "できる")
+    # After の a bare stem is a noun: 賃金の支払い、.
+    if (
+        parsed.at(start - 1).surface == "の"
+        and parsed.at(end).pos == "補助記号"
+        and "連用形" in parsed.tokens[end - 1].tags
+    ):
+        return
     # In 持参または郵送する the する serves both nouns.
     if entry.word.endswith("する") and holds(parse_condition("<サ変> または|・|や|および"), parsed, start, -1):
         return

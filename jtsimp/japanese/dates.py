@@ -17,7 +17,7 @@ _WORTH_READING = re.compile(r"\d|[元曜]|[(（][月火水木金土日祝]|[令�
 
 _YEAR = r"(?:\d{1,2}|元|[一二三四五六七八九十]{1,3})"
 # In 令和6年能登半島地震 and 平成3年法律第77号 the year is part of a name.
-_NAMED = r"(?!(?:\d+月)?(?:[一-龥]{0,6}(?:豪雨|地震|台風|震災|豪雪)(?![第のがにで]\d)|[一-龥]{0,8}(?:法律|政令|省令|条例|規則|告示|訓令)第))"
+_NAMED = r"(?!(?:\d+月)?(?:[一-龥]{0,6}(?:豪雨|地震|台風|震災|豪雪|林野火災)(?![第のがにで]\d)|[一-龥]{0,8}(?:法律|政令|省令|条例|規則|告示|訓令)第))"
 _ERA_YEAR = re.compile(
     rf"(?:(\d{{4}})年?\()?(令和|平成|昭和|大正|明治|(?<![A-Za-z0-9])[RH](?=\d))\s?({_YEAR}(?:[・、～]\d{{1,2}})*)"
     rf"(?(1)年?度?\)(年?度?)|(?:\((\d{{4}})\))?\s?年(度?)(?:\((\d{{4}})年?度?\))?{_NAMED})"
@@ -55,7 +55,7 @@ _HOUR = r"(?:翌?(?:午前|午後|昼の)?\d{1,2}時(?!間)(?:\d{1,2}分|半)?|�
 _AMOUNT = r"(?:満|小学|中学|高校)?[\d,]+(?:[万千][\d,]*){0,2}(?:年生|歳(?:\d+[カか]月)?|円|級|ページ|階|分|[カか]月)"
 _POINT = rf"(?:{_AMOUNT}|(?=[\d同翌毎第月火水木金土日]){_DATE}(?:\s?{_HOUR})?|{_HOUR})(?:頃|ごろ)?"
 _FIRST = re.compile(
-    rf"(?:(?<![\d,.])(?<!\d:)([\d,]+)|(?<![一-龥\d])([月火水木金土日])|{_UNIT}|半|旬|末|頃|ごろ|正午|日\))\s?$"
+    rf"(?:(?<![\d,.])(?<!\d:)([\d,]+)|(?:(?<![一-龥\d])|(?<=毎週))([月火水木金土日])|{_UNIT}|半|旬|末|頃|ごろ|正午|日\))\s?$"
 )
 _LAST = re.compile(rf"\s?({_POINT})")
 _ENDS_IN_TIME = re.compile(r"(?:[時分半]|正午|頃|ごろ)\s?$")
@@ -204,7 +204,7 @@ def _times(text: str) -> Iterator[Edit]:
         elif (
             hour < 12
             and not stated
-            and (counts_to_24 or re.search(r"午前|\d(?::\d\d|時)(?:\d+分)?～$", before) and hour >= 8)
+            and (counts_to_24 or re.search(r"午前|\d(?::\d\d|時)(?:\d+分|半)?～$", before) and hour >= 8)
         ):
             new = f"午前{hour}{clock}"
         else:
@@ -222,7 +222,7 @@ def _ranges(text: str) -> Iterator[Edit]:
         if first and following:
             yield from _closed_range(text, at, before, first, following)
         elif first and not first.lastindex and not re.match(r"\s?\w", text[at + 1 : at + 3]):
-            yield Edit(at, at + 1, "から", "range")
+            yield Edit(at, at + 1, "から、" if re.match(r"\(\d\)", text[at + 1 : at + 4]) else "から", "range")
         elif (
             following
             and re.search(r"(?:^|[:(\s])$", before)
@@ -245,7 +245,7 @@ def _closed_range(text: str, at: int, before: str, first: re.Match[str], followi
     unit = re.match(rf"(?:午[前後]|昼の)?[\d,]+([万千]?(?:{_UNIT}))", last)
     closer = next((closer for word, closer in _RANGE_CLOSERS.items() if re.match(word, text[end : end + 14])), None)
     is_rough = _DURATION.fullmatch(last) and not re.search(r"\d月[\d・、]*(?:日(?:\(.{3}\))?)?\s?$|曜日\)$", before)
-    runs_on = closer is None and re.match(r"(?!午[前後])[一-龥ァ-ヶ]|[ほぐく][どら]", text[end : end + 2])
+    runs_on = closer is None and re.match(r"(?!午[前後])[一-龥ァ-ヶ]|[ほぐく][どら]|[□◇○△]\d", text[end : end + 2])
     if is_rough or runs_on or (number and not unit) or (day and "曜" not in last[:2]):
         return
     own_unit = unit[1] if number and unit else "曜日" if day else ""

@@ -1,5 +1,6 @@
 """A user's TSV of pairs."""
 
+import csv
 from pathlib import Path
 
 from jtsimp.formats.decoding import read_lines
@@ -12,11 +13,11 @@ _SOURCE_NAMES, _TARGET_NAMES = ("source", "complex", "comp", "original"), ("targ
 def read_pairs(path: Path) -> list[tuple[str, str, str]]:
     """Source, target and level of each row. A header may name the columns; otherwise they stand in that order."""
     with path.open("rb") as file:
-        rows = [
-            (number, [cell.strip() for cell in line.split("\t")])
-            for number, line in enumerate(read_lines(file), 1)
-            if line.strip()
-        ]
+        reader = csv.reader(read_lines(file), delimiter="\t", strict=True)
+        try:
+            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader if "".join(row).strip()]
+        except csv.Error:
+            raise JtsimpError(f"{path}: line {reader.line_num}: a quotation mark is not closed") from None
     header = [cell.lower() for cell in rows[0][1]] if rows else []
     named = [
         next((header.index(name) for name in names if name in header), None)
