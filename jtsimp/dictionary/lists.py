@@ -29,7 +29,7 @@ _THINGS = re.compile(
 )
 _KINDS = re.compile(r"([^、]+[一-龥ァ-ヶー)）」])と、([^、]+)があります。")
 _INSTANCES = re.compile(r"例えば、([^、は]+[一-龥ァ-ヶー)）」])や、([^、は]+?)などです。")
-_LONG_CONDITION = 13
+_LONG_CONDITION = 20
 _SHORT_REST = 8
 
 

@@ -52,7 +52,7 @@ def _repeats(parsed: Parsed, start: int, option: Option) -> bool:
     if after.startswith("の" + option[0][-1]):
         return True
     return any(
-        before.endswith(option[0] + link) or after.startswith(link + option[0]) for link in (*_COORDINATORS, "の", "")
+        before.endswith(option[0] + link) or after.startswith(link + option[0]) for link in (*_COORDINATORS, "の", "", " ", "\u3000")
     )
 
 
@@ -77,6 +77,9 @@ def _noun(parsed: Parsed, start: int, end: int, easy: str) -> Iterator[Option]:
     shape = _shape(easy)
     modified = before.surface == "の" or before.pos == "連体詞" or bool(before.tags & {"連体形", "終止形"})
     if (shape.has_clause and modified) or (shape.is_phrase and (before.surface == "各" or "数詞" in after.tags)):
+        return
+    # 本人と同居者 is two people, and 本人と一緒に住んでいる人 one.
+    if before.surface == "と" and easy.startswith(("一緒", "同じ")):
         return
     if easy.endswith("など") and parsed.text.startswith((*_COORDINATORS[:4], "など", "等"), parsed.offsets[end]):
         if after.surface in ("など", "等"):

@@ -220,6 +220,8 @@ def _carry_verb(parsed: Parsed, last: int, word: str) -> Carried | None:
         return _formed(word, "連用", last + 1)
     if after.nominal and parsed.tokens[last].base != "する":
         return None
+    if parsed.text.startswith(("、または", "、又は"), parsed.offsets[last + 1]):
+        return None
     # A clause that ends in the bare stem (確認し、) reads more easily with て. Before a particle or a noun the stem is a noun.
     return (
         None

@@ -57,9 +57,9 @@ def _from_parts(parsed: Parsed, start: int, end: int) -> Iterator[Found]:
 
 @lru_cache(maxsize=20_000)
 def _hard_parts(tokens: tuple[Token, ...]) -> dict[str, str]:
-    # 不本意 is not explained by 本意, and a run that ends in どれ or お is no word.
-    is_negated = any(token.surface in ("不", "非", "無", "未", "誤") for token in tokens)
-    if is_negated or tokens[-1].surface in word_classes()["組織"] or tokens[-1].pos in ("代名詞", "接頭辞"):
+    # 不本意 is not explained by 本意, nor 系統的 by 系統, and a run that ends in どれ or お is no word.
+    is_turned = any(token.surface in ("不", "非", "無", "未", "誤", "的") for token in tokens)
+    if is_turned or tokens[-1].surface in word_classes()["組織"] or tokens[-1].pos in ("代名詞", "接頭辞"):
         return {}
     parts, at = {}, 0
     while at < len(tokens):
