@@ -31,7 +31,7 @@ _A_CLAUSE_SAYS_NO = re.compile(
     r"ません|ないで|ない(?:[。)）]|よう|こと(?:になり|にし|[がも]あ)|かも|人|$)|かねます|遠慮|控えて|断[りっ]|やめ[まて]|だめ|休み(?:ます|です)|だけ(?!では)|(?:無料|必要|難しい|禁止|不要|対象外|別)です|不可|違います"
 )
 _ONLY = re.compile(r"だけ|のみ")
-_PREFIXED = re.compile(r"不[眠能在足明良]|禁[煙酒]|無地")
+_PREFIXED = re.compile(r"不[眠能在明]|不足(?!.*ないか)|禁[煙酒]|無地")
 _DENIED = re.compile(r"(.{4})ません(?!か)")
 _UNLESS = re.compile(r"ないと|なければ|なくては")
 _IMPLIES_NO = re.compile(

@@ -140,9 +140,9 @@ def verb_of(noun: str) -> str | None:
     *stem, polite = tokenize(noun + "ます")
     # 提出 is no stem of 提出る, though the tagger can read it so.
     whole = len(stem) == 1 or "ぁ" <= noun[-1] <= "ん"
-    if polite.surface == "ます" and stem[-1].pos == "動詞" and whole and not noun.endswith("手続き"):
+    if stem and polite.surface == "ます" and stem[-1].pos == "動詞" and whole and not noun.endswith("手続き"):
         return noun[: -len(stem[-1].surface)] + stem[-1].base
-    return noun + "する" if "サ変可能" in tokenize(noun + "する")[-2].tags else None
+    return noun + "する" if any("サ変可能" in token.tags for token in tokenize(noun + "する")[-2:-1]) else None
 
 
 class Carried(NamedTuple):

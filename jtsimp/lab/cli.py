@@ -95,7 +95,7 @@ def mine(data: Path | None, corpus: Path) -> None:
 
 
 @lab.command()
-@click.option("--stage", metavar="NAME", help="A stage of the small model: base, practice, simplify, joint or domain.")
+@click.option("--stage", metavar="NAME", help="A stage of the small model: base, practice, simplify, refine, joint or domain.")
 @click.option(
     "--pairs", type=_FILE, help="Or fine-tune a chat model on this TSV: source, target and, if wanted, level."
 )

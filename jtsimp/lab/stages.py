@@ -95,13 +95,19 @@ def _epoch(sources: Sources, pairs: list[Rewriting]) -> list[Exercise]:
     ]
 
 
+def _copies(sources: Sources, meter: LabelMeter, sentences: list[str], levels: list[str]) -> list[Rewriting]:
+    """The dictionary engine's rewrites, at the first of the levels."""
+    simplifier = Simplifier(levels[0], engine="dict", gloss=False)
+    return [
+        Rewriting(sources.encoder, meter, sentence, simplifier.simplify(sentence).rstrip("\n"), levels)
+        for sentence in sentences
+    ]
+
+
 def _practice(sources: Sources) -> list[Exercise]:
     """SNOW, the dictionary engine's rewrites as cheap practice at copying and inflecting, and a first look at the corpus."""
-    meter, simplifier = LabelMeter(sources.data), Simplifier("literal", engine="dict", gloss=False)
-    copies = [
-        Rewriting(sources.encoder, meter, sentence, simplifier.simplify(sentence, "lines"), ["literal"])
-        for sentence in sources.some(_admin_sentences(sources), 12_000)
-    ]
+    meter = LabelMeter(sources.data)
+    copies = _copies(sources, meter, sources.some(_admin_sentences(sources), 12_000), ["literal"])
     return _epoch(sources, _snow(sources, meter, 70_000) + copies + _corpus(sources, meter))
 
 
@@ -109,6 +115,21 @@ def _simplify(sources: Sources) -> list[Exercise]:
     meter = LabelMeter(sources.data)
     corpus = _corpus(sources, meter)
     return [exercise for _ in range(_EPOCHS) for exercise in _epoch(sources, corpus + _snow(sources, meter, 8_000))]
+
+
+def _refine(sources: Sources) -> list[Exercise]:
+    """Known pairs beside cautious rewrites of new sentences, so that the model leaves alone what it does not know."""
+    meter = LabelMeter(sources.data)
+    known = {example.source for example in load_examples(sources.corpus, sources.data, "train")}
+    new = sources.some([sentence for sentence in _admin_sentences(sources) if sentence not in known], 7_000)
+    copies = _copies(sources, meter, new[::2], ["literal"]) + _copies(sources, meter, new[1::2], ["free"])
+    return _epoch(sources, sources.some(_corpus(sources, meter), 17_000) + copies + _snow(sources, meter, 5_000))
+
+
+def _joint(sources: Sources) -> list[Exercise]:
+    """For comparison with the merge: the domain is learned together with the task."""
+    both = _refine(sources) + _domain(sources)
+    return sources.chance.sample(both, len(both))
 
 
 class Stage(NamedTuple):
@@ -123,6 +144,8 @@ STAGES = {
     "base": Stage(_base, 6e-4, 0.0),
     "practice": Stage(_practice, 6e-4, 0.0),
     "simplify": Stage(_simplify, 5e-4, 0.1),
+    "refine": Stage(_refine, 2e-4, 0.1),
+    "joint": Stage(_joint, 2e-4, 0.1),
     "domain": Stage(_domain, 1e-4, 0.0),
 }
 
