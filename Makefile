@@ -57,8 +57,9 @@ model: .venv/.dev
 	$(TRAIN) --stage base --output $(WORK)/base
 	$(TRAIN) --stage practice --from $(WORK)/base --output $(WORK)/practice
 	$(TRAIN) --stage simplify --from $(WORK)/practice --output $(WORK)/simplify
+	$(TRAIN) --stage refine --from $(WORK)/simplify --output $(WORK)/refine
 	$(TRAIN) --stage domain --from $(WORK)/base --output $(WORK)/domain
 	test -d $(WORK)/best || $(LAB) sweep --data $(DATA) --device $(DEVICE) --best $(WORK)/best --limit 300 \
-		--origin $(WORK)/base --tuned $(WORK)/simplify --target $(WORK)/domain \
-		--scale 0.9 --scale 1 --scale 1.1 --target-scale 0 --target-scale 0.25 --target-scale 1
+		--origin $(WORK)/base --tuned $(WORK)/refine --target $(WORK)/domain \
+		--scale 0.7 --scale 0.8 --scale 0.9 --scale 1 --scale 1.1 --target-scale 0 --target-scale 0.25 --target-scale 1
 	cp $(WORK)/best/* jtsimp/resources/model/

@@ -65,7 +65,9 @@ class Simplifier:
         if engine == "model" and level != "none":
             from jtsimp.neural import engine as neural
 
-            self._model = neural.ModelEngine(model, device, compute_type, labels, guard.free_text_faults, split)
+            self._model = neural.ModelEngine(
+                model, device, compute_type, labels, self.user, guard.free_text_faults, split
+            )
 
     def simplify(self, text: str, format: str = "text") -> str:
         """The text in easy Japanese."""

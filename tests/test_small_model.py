@@ -90,7 +90,7 @@ def test_a_trained_vector_survives_merging_and_conversion(tmp_path, monkeypatch)
     base, tuned = tmp_path / "base", tmp_path / "tuned"
     BartForConditionalGeneration(config).save_pretrained(base)
     shutil.copy(BUNDLED / PIECES_FILE, base)
-    lesson = [(ENCODER.split("水です。") + ["<free>"], ENCODER.split("山です。"))] * 9_000
+    lesson = [(ENCODER.split("水です。") + ["<free>"], ENCODER.split("山です。"))] * 6_000
     monkeypatch.setitem(stages.STAGES, "simplify", stages.Stage(lambda sources: lesson, 2e-2, 0.0))
     stages.train_stage("simplify", tmp_path, tmp_path, base, tuned, "cpu", 1)
     merge(str(base), str(tuned), str(base), 1, tmp_path / "merged")

@@ -35,6 +35,12 @@ def test_entries_win_however_the_file_was_saved(tmp_path, engine, separator, new
     assert output.endswith("みどりパス＜＝バスに乗るカード＞を渡してください。")
 
 
+@pytest.mark.parametrize("engine", ["dict", "model"])
+def test_a_term_is_found_inside_an_honorific(tmp_path, engine):
+    simplifier = using(tmp_path, "来庁する,replace,本館に来る", engine=engine)
+    assert "本館に来て" in simplifier.simplify("書類をご記入のうえ、ご来庁いただきますようお願いします。")
+
+
 def test_a_reading_wins(tmp_path):
     assert (
         using(tmp_path, "上町,読み,うわまち\n", level="none", furigana=True).simplify("上町です")

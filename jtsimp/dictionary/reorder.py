@@ -8,7 +8,7 @@ from jtsimp.japanese.sentences import LONGEST, body_start, mask, sentence_spans
 from jtsimp.record import Edit
 
 _BULLET = re.compile(r"\s*[^\s※＊*][^:：]*$")
-_NUMBERED = re.compile(r"[①-⑳]|[(（]\d[)）]")
+_NUMBERED = re.compile(r"[①-⑳]|[(（]\d[)）]|「[^」]*$")
 _PURPOSE = re.compile(r"(.{7,}?[るすぐくむうぶの]ため)、")
 _CONDITIONAL = re.compile(r"場合|とき|[人者]は|たら|れば|ないで|[そこ][のれ]")
 _TOPIC = re.compile(r"(?:ただし、|また、)?(.{11,}?について)は、")
@@ -46,7 +46,7 @@ def _move(draft: Draft, start: int, end: int) -> Edit | None:
     sentence = text[start + len(lead) : end]
     for cause, move in _MOVES:
         # A bullet cannot hold a list of its own, and a sentence has one list at most.
-        # Nor may a list part a sentence from its second half, or take in what is numbered already.
+        # Nor may a list part a sentence from its second half, or take in what is numbered or half quoted.
         if cause == "list" and (
             _BULLET.match(lead) or text.startswith(("\n", "そして", "そのため"), end) or _NUMBERED.search(sentence)
         ):

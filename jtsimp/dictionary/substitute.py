@@ -52,7 +52,8 @@ def _repeats(parsed: Parsed, start: int, option: Option) -> bool:
     if after.startswith("の" + option[0][-1]):
         return True
     return any(
-        before.endswith(option[0] + link) or after.startswith(link + option[0]) for link in (*_COORDINATORS, "の", "", " ", "\u3000")
+        before.endswith(option[0] + link) or after.startswith(link + option[0])
+        for link in (*_COORDINATORS, "の", "", " ", "\u3000")
     )
 
 
@@ -100,7 +101,7 @@ def _predicate(parsed: Parsed, found: Found, easy: str) -> Iterator[Option]:
     # After の a bare stem is a noun: 賃金の支払い、.
     if (
         parsed.at(start - 1).surface == "の"
-        and parsed.at(end).pos == "補助記号"
+        and (parsed.at(end).pos == "補助記号" or parsed.at(end).surface == "に")
         and "連用形" in parsed.tokens[end - 1].tags
     ):
         return

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from jtsimp.draft import Draft
 from jtsimp.guard.content import content_faults
 from jtsimp.guard.essentials import essential_faults
+from jtsimp.guard.joins import join_faults
 from jtsimp.guard.markers import marker_faults
 from jtsimp.guard.names import name_faults
 from jtsimp.guard.negation import negation_faults
@@ -27,7 +28,9 @@ def faults(source: Draft, output: Draft, may_drop: bool = False) -> list[str]:
 
 def free_text_faults(source: Draft, output: Draft, may_drop: bool = False) -> list[str]:
     """The same for text that a model wrote, where any word may be wrong."""
-    return _judge((shape_faults, *_FACTS, content_faults, role_faults, essential_faults), source, output, may_drop)
+    return _judge(
+        (shape_faults, *_FACTS, content_faults, role_faults, essential_faults, join_faults), source, output, may_drop
+    )
 
 
 def _judge(checks: tuple[Check, ...], source: Draft, output: Draft, may_drop: bool) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 
 from jtsimp.draft import Draft
-from jtsimp.japanese.tokens import Token, tokenize
+from jtsimp.japanese.tokens import Parsed, Token, tokenize
 from jtsimp.lexicon.tables import read_table, word_classes
 from jtsimp.lexicon.words import Entry, shipped_lexicon
 
@@ -52,7 +52,11 @@ def content_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[str
     may_come |= {token.surface for token in source.parsed.tokens if token.pos == "接尾辞"}
     may_go = grammar_words("省き語")
     # Tokens may be cut differently on the two sides, so a word that is still spelled out has not moved.
-    lost = {word for word in before.keys() - after.keys() - may_go if not _is_spelled(word, source, output.text, True)}
+    lost = {
+        word
+        for word in before.keys() - after.keys() - may_go
+        if not word.isascii() and not _is_spelled(word, source, output.text, True)
+    }
     added = {word for word in after.keys() - before.keys() - may_come if not _is_spelled(word, output, source.text)}
     if not lost and not added:
         return
@@ -65,9 +69,21 @@ def content_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[str
         if not any(word in others for others in offered.values()):
             yield f"word invented: {word}"
     present = after.keys() - grammar_words() | {NOTHING}
-    for word in () if may_drop else sorted(lost):
+    for word in sorted(lost & _inseparable(source.parsed, lost) if may_drop else lost):
         if offered[word].isdisjoint(present):
             yield f"word lost: {word}"
+
+
+def _inseparable(parsed: Parsed, lost: set[str]) -> set[str | None]:
+    """What a summary may not drop by itself: a label, or a noun from a compound or a series whose other nouns stay."""
+    words = set()
+    for index, token in enumerate(parsed.tokens):
+        step = [1 + (parsed.at(index + side).surface in ("、", "・")) for side in (-1, 1)]
+        neighbours = [parsed.at(index - step[0]), parsed.at(index + step[1])]
+        is_beside_kept = any(other.nominal and (word := word_of(other)) and word not in lost for other in neighbours)
+        if token.nominal and "副詞可能" not in token.tags and (is_beside_kept or neighbours[1].surface in ("：", ":")):
+            words.add(word_of(token))
+    return words
 
 
 @cache

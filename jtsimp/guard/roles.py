@@ -96,7 +96,11 @@ def _roles(parsed: Parsed) -> dict[str, set[str]]:
     """Each noun that stands before a case particle, with its particles."""
     roles: dict[str, set[str]] = {}
     for index, token in enumerate(parsed.tokens):
-        if token.pos == "助詞" and token.surface in _CASES and parsed.at(index - 1).nominal:
+        # による and に対する name no role of their own.
+        is_case = (
+            token.pos == "助詞" and token.surface in _CASES and parsed.at(index + 1).base not in ("よる", "対する")
+        )
+        if is_case and parsed.at(index - 1).nominal:
             roles.setdefault(parsed.tokens[index - 1].surface, set()).add(_CASES[token.surface])
     return roles
 
@@ -111,6 +115,8 @@ def _roles_swapped(source: Parsed, output: Parsed) -> bool:
     }
     # が and を change places, and から becomes が, only when a passive or a potential is recast.
     unexplained = {("に", "が"), ("が", "に"), ("から", "に"), ("に", "から")}
+    if "いただ" in source.text:
+        unexplained.remove(("に", "が"))
     if not _RECAST.search(source.text) and "ことができ" not in output.text:
         unexplained |= {("が", "を"), ("から", "が")}
     return any((new, old) in moves or (old, new) in unexplained for old, new in moves)

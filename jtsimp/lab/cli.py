@@ -64,7 +64,7 @@ def lexicon(data: Path, pairs: Path) -> None:
 @lab.command()
 @_data
 @_corpus
-@click.option("--learn", is_flag=True, help="First rewrite the guard's table of paraphrases from the training split.")
+@click.option("--learn", is_flag=True, help="First rewrite the guard's learned tables from the training split.")
 def guard(data: Path, corpus: Path, learn: bool) -> None:
     """Measure the guard on right and on corrupted rewrites."""
     from jtsimp.lab import guard_trial
@@ -95,7 +95,9 @@ def mine(data: Path | None, corpus: Path) -> None:
 
 
 @lab.command()
-@click.option("--stage", metavar="NAME", help="A stage of the small model: base, practice, simplify, refine, joint or domain.")
+@click.option(
+    "--stage", metavar="NAME", help="A stage of the small model: base, practice, simplify, refine, joint or domain."
+)
 @click.option(
     "--pairs", type=_FILE, help="Or fine-tune a chat model on this TSV: source, target and, if wanted, level."
 )

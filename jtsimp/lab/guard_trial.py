@@ -1,11 +1,14 @@
 """The guard on trial: how many right rewrites it accepts, and how many corrupted ones it refuses."""
 
 import random
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from pathlib import Path
 
 from jtsimp import guard
 from jtsimp.draft import Draft
+from jtsimp.guard.joins import joins
 from jtsimp.japanese.tokens import tokenize
 from jtsimp.lab.corpora import snow_pairs
 from jtsimp.lab.corruptions import CORRUPTIONS
@@ -14,15 +17,20 @@ from jtsimp.lab.paraphrases import write_paraphrases
 from jtsimp.lexicon.tables import RESOURCES
 
 _EACH_KIND = 200
+_JOIN_USES = 3
 
 
 def learn(corpus: Path, data: Path) -> None:
-    """Rewrite the table of paraphrases from the training split."""
-    write_paraphrases(
-        level_pairs(load_examples(corpus, data, "train"), "literal", "free"),
-        snow_pairs(data),
-        RESOURCES / "paraphrases.tsv",
-    )
+    """Rewrite the tables of paraphrases and of joins from the training split."""
+    examples = load_examples(corpus, data, "train")
+    pairs = level_pairs(examples, "literal", "free")
+    write_paraphrases(pairs, snow_pairs(data) + level_pairs(examples, "summary"), RESOURCES / "paraphrases.tsv")
+    # The tagger errs now and then, so one use does not make a join.
+    texts = {text for pair in pairs for text in pair} | {target for _, target in snow_pairs(data)}
+    counts = Counter(join for text in texts for join in joins(tokenize(text)))
+    known = groupby(sorted(join for join, count in counts.items() if count >= _JOIN_USES), key=lambda join: join[0])
+    rows = (f"{left}\t{' '.join(right for _, right in group)}\n" for left, group in known)
+    (RESOURCES / "joins.tsv").write_text("kind\tmay stand before\n" + "".join(rows), "utf-8")
 
 
 def measure(corpus: Path, data: Path | None) -> list[dict[str, object]]:

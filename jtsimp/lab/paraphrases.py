@@ -64,15 +64,15 @@ def count_pairs(pairs: Iterable[tuple[str, str]]) -> Counter[tuple[str, str]]:
     return counts
 
 
-def write_paraphrases(ours: list[tuple[str, str]], snow: list[tuple[str, str]], output: Path) -> None:
-    """Our corpus has been checked, so one use makes a pair. SNOW's is rougher, and needs two."""
+def write_paraphrases(ours: list[tuple[str, str]], rough: list[tuple[str, str]], output: Path) -> None:
+    """Our corpus has been checked, so one use makes a pair. SNOW and summaries align roughly, and need two."""
     table: dict[str, set[str]] = {}
     uses = Counter(word for source, _ in ours for word in {word_of(token) for token in tokenize(source)})
     for (old, new), count in count_pairs(ours).items():
         # A common word that was once left out may not always be.
         if new != NOTHING or count >= _DROPPED_SHARE * uses[old]:
             table.setdefault(old, set()).add(new)
-    for (old, new), count in count_pairs(snow).items():
+    for (old, new), count in count_pairs(rough).items():
         if count >= 2 and new != NOTHING:
             table.setdefault(old, set()).add(new)
     rows = (

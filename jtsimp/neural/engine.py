@@ -9,6 +9,7 @@ from jtsimp.draft import Draft
 from jtsimp.japanese.sentences import LONGEST, sentence_spans
 from jtsimp.lexicon.easy import core_words, is_hard
 from jtsimp.lexicon.rules import made_polite, rules
+from jtsimp.lexicon.user import UserDictionary
 from jtsimp.lexicon.words import shipped_lexicon
 from jtsimp.neural.backends import open_backend
 from jtsimp.neural.labels import Labels, Proposal
@@ -27,6 +28,10 @@ class Verdict(NamedTuple):
     refusal: str | None
 
 
+# A wider search seldom finds anything that the model is surer of.
+_UNSURE = Verdict(None, "the model is unsure")
+
+
 class ModelEngine:
     """A loaded model with its labels. `judge` is the guard, and `shorten` cuts a sentence too long for the model."""
 
@@ -36,6 +41,7 @@ class ModelEngine:
         device: str,
         compute_type: str,
         labels: Labels,
+        user: UserDictionary,
         judge: Judge,
         shorten: Callable[[Draft], Draft],
     ) -> None:
@@ -44,7 +50,7 @@ class ModelEngine:
         self._may_drop = self._level == "summary" or (labels.compression is not None and labels.compression < 1)
         self._is_steered = labels != Labels(labels.level) or self._level == "summary"
         self._labels = labels._replace(level="summary") if self._may_drop else labels
-        self._judge, self._shorten = judge, shorten
+        self._user, self._judge, self._shorten = user, judge, shorten
 
     def rewrite(self, sentences: Sequence[tuple[Draft, bool]]) -> list[Verdict]:
         """A verdict for each sentence, given with whether it may become a list."""
@@ -64,17 +70,23 @@ class ModelEngine:
     def _whole(self, draft: Draft) -> Draft | None:
         if not self._is_steered and not needs_rewrite(draft, self._level):
             return None
+        # The rules undo honorifics more surely than the model does, and may uncover a term of the user's.
+        plain = rules(self._level, "honorific").rewrite(draft, rounds=4)
+        termed = self._user.apply(plain)
+        draft = draft if termed.text == plain.text and self._judge(draft, plain, False) else termed
         return self._shorten(draft) if len(draft.text) > LONGEST_INPUT and self._level != "literal" else draft
 
     def _decode(self, parts: list[tuple[Draft, bool]]) -> list[Verdict]:
-        """Greedily first; a wider search is spent only on what the guard refuses."""
-        verdicts = [Verdict(None, None)] * len(parts)
-        for width in self._backend.widths:
-            open_parts = [index for index, verdict in enumerate(verdicts) if not verdict.rewrite]
+        """Greedily first; a wider search is spent only on what the guard refuses, or to find the length asked for."""
+        verdicts, ratio = [Verdict(None, None)] * len(parts), self._labels.compression
+        for width in self._backend.widths if ratio is None else (self._backend.widths[-1] * 2,):
+            open_parts = [index for index, verdict in enumerate(verdicts) if not verdict.rewrite and verdict != _UNSURE]
             proposals = self._backend.propose([parts[index][0] for index in open_parts], self._labels, width)
             for index, candidates in zip(open_parts, proposals, strict=True):
                 refusal = verdicts[index].refusal
-                for candidate in candidates:
+                for candidate in (
+                    candidates if ratio is None else _nearest(candidates, ratio * len(parts[index][0].text))
+                ):
                     verdicts[index] = self._judged(*parts[index], candidate)
                     if verdicts[index].rewrite:
                         break
@@ -86,7 +98,7 @@ class ModelEngine:
     def _judged(self, source: Draft, may_list: bool, proposal: Proposal) -> Verdict:
         text = proposal.text
         if not proposal.is_sure:
-            return Verdict(None, "the model is unsure")
+            return _UNSURE
         if "\n" in text:
             if not may_list or self._level == "literal":
                 return Verdict(None, "a list does not fit here")
@@ -95,8 +107,13 @@ class ModelEngine:
         if not rewrite:
             return Verdict(None, "a name or a kept term is lost")
         rewrite = made_polite(rules(self._level, "honorific", "negative").rewrite(rewrite, rounds=2))
+        rewrite = self._shorten(rewrite) if len(rewrite.text) > LONGEST and self._level != "literal" else rewrite
         faults = self._judge(source, rewrite, self._may_drop)
         return Verdict(None, faults[0]) if faults else Verdict(rewrite, None)
+
+
+def _nearest(candidates: list[Proposal], length: float) -> list[Proposal]:
+    return sorted(candidates, key=lambda candidate: abs(len(candidate.text) - length))
 
 
 def needs_rewrite(draft: Draft, level: str) -> bool:

@@ -12,7 +12,7 @@ from jtsimp.neural.labels import Labels, Proposal
 
 _BATCH_TOKENS = 1_500
 # Log-probability over the root of the length. The guard does not see broken grammar, but the model is seldom sure of it.
-_LEAST_SCORE = -1.6
+_LEAST_SCORE = -1.5
 
 
 class SmallModel:
