@@ -16,10 +16,10 @@ import unidic_lite
 _SKIPPED = re.compile(r"[\x00-\x20]")
 _NOMINAL = frozenset({"名詞", "代名詞", "接頭辞", "接尾辞", "形状詞"})
 _NOT_NOMINAL = frozenset({"助動詞語幹", "動詞的", "形容詞的"})
-# MeCab's formats for a known and an unknown word. Printing the fields takes three times as long as the analysis,
-# so they are asked for once a word: its surface, connection ids and cost tell it from every word that it could beat.
-_KEY = (r"%m\t%phl,%phr,%c\n",) * 2
-_FIELDS = (r"%m\t%f[10]\t%f[7]\t%f[17]\t%F-[0,1,2,3]\t%f[4]\t%f[5]\n", r"%m\t%m\t%m\t\t%F-[0,1,2,3]\t\t\n")
+# Reading a word's fields takes three times as long as the analysis, so they are read once a word.
+# This output format tells it from every word that it could beat: its surface, connection ids and cost.
+_KEY = r"%m\t%phl,%phr,%c\n"
+_LEMMA, _BASE, _KANA = 7, 10, 17
 _MOST_SEEN = 100_000
 _SURFACE = attrgetter("surface")
 _lock = threading.Lock()
@@ -66,27 +66,29 @@ def tokenize(text: str) -> list[Token]:
     """The tokens of a text, covering every character of it."""
     text = _SKIPPED.sub("\u3000", text)
     with _lock:
-        keys = _tagger(_KEY).parse(text).split("\n")[:-1]
+        keys = _tagger().parse(text).split("\n")[:-1]
         try:
             return list(map(_seen.__getitem__, keys))
         except KeyError:
             if len(_seen) > _MOST_SEEN:
                 _seen.clear()
-            lines = _tagger(_FIELDS).parse(text).split("\n")
-            _seen.update((key, _token(line)) for key, line in zip(keys, lines, strict=False) if key not in _seen)
+            nodes = zip(keys, _tagger().parseToNodeList(text), strict=True)
+            _seen.update((key, _token(node.surface, node.feature)) for key, node in nodes if key not in _seen)
             return list(map(_seen.__getitem__, keys))
 
 
 @cache
-def _tagger(formats: tuple[str, str]) -> Any:
+def _tagger() -> Any:
     # The tables are written against this dictionary's word bounds, so it is named outright.
-    options = ["-r", os.devnull, "-d", unidic_lite.DICDIR, "-O", "", "-F", formats[0], "-U", formats[1], "-E", "EOS"]
+    options = ["-r", os.devnull, "-d", unidic_lite.DICDIR, "-O", "", "-F", _KEY, "-U", _KEY, "-E", "EOS"]
     return fugashi.GenericTagger(shlex.join(options))
 
 
-def _token(line: str) -> Token:
-    surface, base, lemma, kana, part_of_speech, conjugation, form = line.split("\t")
-    levels = part_of_speech.split("-")
+def _token(surface: str, feature: tuple[str, ...]) -> Token:
+    fields = ["" if field == "*" else field for field in feature]
+    levels, (conjugation, form) = [level for level in fields[:4] if level], fields[4:6]
+    # An unknown word has only its part of speech.
+    lemma, base, kana = (fields[at] for at in (_LEMMA, _BASE, _KANA)) if fields[_KANA:] else (surface, surface, "")
     tags = {*levels, form.partition("-")[0]} - {""}
     if "サ変形状詞可能" in tags:
         tags |= {"サ変可能", "形状詞可能"}

@@ -10,7 +10,7 @@ from jtsimp.draft import Draft
 from jtsimp.neural.encoding import POSITIONS, Encoder, lexicon_hints
 from jtsimp.neural.labels import Labels, Proposal
 
-_BATCH_TOKENS = 1_500
+_BATCH_TOKENS = 800
 # Log-probability over the root of the length. The guard does not see broken grammar, but the model is seldom sure of it.
 _LEAST_SCORE = -1.5
 
@@ -36,7 +36,7 @@ class SmallModel:
         }
         results = self._translator.translate_batch(
             [source.pieces + tail for source in fitting.values()],
-            max_batch_size=_BATCH_TOKENS,
+            max_batch_size=_BATCH_TOKENS // width,
             batch_type="tokens",
             beam_size=width,
             num_hypotheses=width,
