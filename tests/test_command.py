@@ -191,3 +191,10 @@ def test_shell_completion(run):
 def test_the_filter_imports_neither_torch_nor_the_lab():
     code = "import sys, jtsimp.cli; jtsimp.Simplifier(engine='model').simplify('提出します。'); print({'torch', 'jtsimp.lab'} & {*sys.modules})"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True).stdout == b"set()\n"
+
+
+@pytest.mark.parametrize("name", ["README.md", "README.ja.md"])
+def test_the_readme_shows_what_the_build_prints(run, name):
+    readme = (ROOT / name).read_text("utf-8")
+    assert NOTICE in readme
+    assert run(stdin=NOTICE).stdout.decode() in readme
