@@ -26,12 +26,14 @@ _NEGATIVE = re.compile(
 _SAYS_NO = re.compile(
     r"やめ|だめ|(?<!お)(?:断[りらるっ]|控え)|(?<!ご)遠慮|遅れ|以外|除|休|止|無料|なし|(?<![でしらか])なく[なすし]|少な|難し|避け|違[ういっ]|より[下小]|忘れ|まま|悪い|留守"
 )
-_ENDS_IN_NO = re.compile(r"(?:ません|かねます|ないでください|ご遠慮[^、。]{0,12}|しない)。?\s*$")
+_ENDS_IN_NO = re.compile(
+    r"(?:ません|かねます|ないでください|控えてください|ご遠慮[^、。]{0,12}|しない|(?<![はみこ])なし)。?\s*$"
+)
 _A_CLAUSE_SAYS_NO = re.compile(
-    r"ません|ないで|ない(?:[。)）]|よう|こと(?:になり|にし|[がも]あ)|かも|人|$)|かねます|遠慮|控えて|断[りっ]|やめ[まて]|だめ|休み(?:ます|です)|だけ(?!では)|(?:無料|必要|難しい|禁止|不要|対象外|別)です|不可|違います"
+    r"ません|ないで|ない(?:[。)）]|よう|こと(?:になり|にし|[がも]あ)|かも|人|$)|かねます|遠慮|控えて|メモ|なし|断[りっ]|やめ[まて]|だめ|休み(?:ます|です)|だけ(?!では)|(?:無料|必要|難しい|禁止|不要|対象外|別)です|不可|違います"
 )
 _ONLY = re.compile(r"だけ|のみ")
-_PREFIXED = re.compile(r"不[眠能在明]|不足(?!.*ないか)|禁[煙酒]|無地")
+_PREFIXED = re.compile(r"不[眠能在明]|不足(?!.*ないか)|禁[煙酒]|無地|無休|無免許|不慣れ")
 _DENIED = re.compile(r"(.{4})ません(?!か)")
 _UNLESS = re.compile(r"ないと|なければ|なくては")
 _IMPLIES_NO = re.compile(
@@ -50,7 +52,7 @@ def negation_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[st
             yield "negation invented"
     missing = before - after + _prefixes_gone(source.text, output.text)
     is_dropped = (missing > 0 and missing > _put_otherwise(source.text, output.text)) or (
-        before and _ENDS_IN_NO.search(_IDIOM.sub("", source.text)) and not _A_CLAUSE_SAYS_NO.search(output.text)
+        _ENDS_IN_NO.search(_IDIOM.sub("", source.text)) and not _A_CLAUSE_SAYS_NO.search(output.text)
     )
     if (is_dropped and not may_drop) or (before and _reversed(source, output)):
         yield "negation lost"

@@ -11,9 +11,11 @@ from jtsimp.lexicon.tables import word_classes
 
 _REQUEST = re.compile(r"ください|下さい|ましょう")
 _CLIPPED_REQUEST = re.compile(r"(?:[へを]|願います|お願い(?:いた)?します)[。!！]?\s*$")
+_ENDS_ASKING = re.compile(r"(?:ください|願います|(?<!せて)いただきます|まで)。$")
+_ENDS_HANDING_IN = re.compile(r"(?:出し|連絡し)ます。$")
 _STATED_ACT = re.compile(r"(?:し|行き|送り)ます。")
 _ASKS = re.compile(
-    r"くださ|下さ|ましょう|願|(?<!せて)いただ|頂|必要|なければ|ませんか|こと[。)）]?\s*$|べき|要|どうぞ|ぜひ|賜|存じ"
+    r"くださ|下さ|ましょう|願|(?<!せて)いただ|頂|必要|なければ|ませんか|こと[。)）]?\s*$|べき|要(?![録件綱点素望因])|どうぞ|ぜひ|賜|存じ"
 )
 _STILL_ASKS = re.compile(r"くださ|下さ|ましょう|願|なければ|必要")
 _STATEMENT = re.compile(r"(?:ます|ません|ました|です|でした|でしょう)[。!！]?\s*$")
@@ -28,7 +30,7 @@ _GIVES = re.compile(r"(?:払い|渡し)ます")
 _ONLY_RECEIVES = re.compile(r"(?:支給|給付|交付|支払|配布|助成|補助)(?:さ|わ)れ|受給|受け取|受けられ")
 _MAY_GIVE = re.compile(r"(?:支給|給付|交付|支払|配布|助成|補助)(?![さわ]れ|金)|払[いうっ]|納|負担|渡")
 _GIVING = re.compile(r"(?:支給|給付|交付|配布|助成|補助|還付)(?:いた)?します|支?払[いっ]|納[めし付入]|負担")
-_ENDS_GIVING = re.compile(r"[払納][^、。]{0,12}。$")
+_ENDS_GIVING = re.compile(r"(?:[払納渡]|支給|負担)[^、。]{0,12}。$")
 _CASES = {"が": "が", "を": "を", "に": "に", "へ": "に", "から": "から", "は": "は"}
 _RECAST = re.compile(r"[さらわか]れ|必要|可|でき|不要|あり|ある")
 
@@ -40,8 +42,7 @@ def role_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[str]:
         return
     if _REQUEST.search(after) and _STATEMENT.search(before) and not _ASKS.search(before):
         yield "a statement became a request"
-    is_request = _REQUEST.search(before) or (_CLIPPED_REQUEST.search(before) and _STATED_ACT.search(after))
-    if is_request and not _STILL_ASKS.search(after) and not re.search("了承|承知|容赦|理解", before):
+    if _has_stopped_asking(before, after):
         yield "a request became a statement"
     if _RECEIVES.search(after) and (not _MAY_RECEIVE.search(before) or _has_stopped_giving(before, after)):
         yield "giving became receiving"
@@ -52,12 +53,19 @@ def role_faults(source: Draft, output: Draft, may_drop: bool) -> Iterator[str]:
         yield "roles swapped"
 
 
+def _has_stopped_asking(before: str, after: str) -> bool:
+    if _ENDS_ASKING.search(before) and _ENDS_HANDING_IN.search(after) and "ます" not in before[:-8]:
+        return True
+    is_request = _REQUEST.search(before) or (_CLIPPED_REQUEST.search(before) and _STATED_ACT.search(after))
+    return bool(is_request and not _STILL_ASKS.search(after) and not re.search("了承|承知|容赦|理解", before))
+
+
 def _has_stopped_giving(before: str, after: str) -> bool:
     """「交付します」 may become 「もらえます」, but not 「もらいます」."""
     if not _GIVING.search(before) or not re.search("もらいます|もらってください", after):
         return False
     return not re.search("[払渡納]", after) or bool(
-        _ENDS_GIVING.search(before) and re.search("(?<!て)もらってください。$", after)
+        _ENDS_GIVING.search(before) and re.search("(?<!て)(?<![んい]で)もら(?:ってください|います)。$", after)
     )
 
 
