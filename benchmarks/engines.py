@@ -7,7 +7,6 @@ import time
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
-from types import SimpleNamespace
 
 import ctranslate2
 import sentencepiece
@@ -68,6 +67,8 @@ def _paper_seconds(training_text: list[str], lines: list[str], folder: Path, dev
     """Decoding time alone, for 6+6 layers of 512/2048 with random weights, each output as long as its input."""
     from transformers import BartConfig, BartForConditionalGeneration
 
+    from jtsimp.lab.convert import vocabulary_tokenizer
+
     proto = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter(training_text), model_writer=proto, vocab_size=_PIECES, minloglevel=2
@@ -82,11 +83,7 @@ def _paper_seconds(training_text: list[str], lines: list[str], folder: Path, dev
     paper = BartForConditionalGeneration(
         BartConfig(vocab_size=_PIECES, d_model=512, activation_function="relu", normalize_before=False, **sizes)
     )
-    tokenizer = SimpleNamespace(
-        get_vocab=lambda: {piece: index for index, piece in enumerate(vocabulary)},
-        convert_ids_to_tokens=vocabulary.__getitem__, bos_token="<s>", eos_token="</s>", unk_token="<unk>",
-    )  # fmt: skip
-    spec = ctranslate2.converters.transformers.BartLoader()(paper, tokenizer)
+    spec = ctranslate2.converters.transformers.BartLoader()(paper, vocabulary_tokenizer(vocabulary))
     spec.validate()
     spec.optimize("int8")
     folder.mkdir()

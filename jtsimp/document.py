@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jtsimp.draft import Draft
 from jtsimp.japanese.dates import Calendar, mentions_dates
 from jtsimp.japanese.glyphs import close_spacing, mend_glyphs
-from jtsimp.japanese.sentences import ADDRESS, GLOSS, QUOTES, brackets, sentence_spans
+from jtsimp.japanese.sentences import ADDRESS, GLOSS, quotations, sentence_spans
 from jtsimp.lexicon.user import UserDictionary
 from jtsimp.record import Edit, Span, apply
 
@@ -78,23 +78,24 @@ class Document:
         if self._keeping:
             spans.append((start, len(sentence)))
         draft = Draft(sentence).locking([span for span in spans if span[0] < span[1]], seal=True)
-        return (
-            draft.edited(tags)
-            if self._rewrites
-            else draft.locking(_spans(ADDRESS, sentence) + _spans(GLOSS, sentence), seal=True)
-        )
+        return draft.edited(tags) if self._rewrites else _sealed(draft)
 
     def settle(self, draft: Draft) -> Draft:
         """Do what needs no engine, and lock what no engine may touch."""
-        draft = draft.locking(_spans(ADDRESS, draft.text) + _spans(GLOSS, draft.text), seal=True)
+        draft = _sealed(draft)
         draft = draft.edited(mend_glyphs(draft.text))
         draft = self._user.apply(draft.edited(close_spacing(draft.text)))
-        draft = draft.locking([span for span in brackets(draft.text) if draft.text[span[0]] in QUOTES])
+        draft = draft.locking(quotations(draft.text))
         draft = draft.locking(_spans(_LAW, draft.text) if "に関する" in draft.text else [])
         if mentions_dates(draft.text):
             for step in self._calendar.steps():
                 draft = draft.edited(step(draft.text))
         return draft
+
+
+def _sealed(draft: Draft) -> Draft:
+    """The draft with its addresses and glosses sealed."""
+    return draft.locking(_spans(ADDRESS, draft.text) + _spans(GLOSS, draft.text), seal=True)
 
 
 def _spans(pattern: re.Pattern[str], text: str) -> list[Span]:

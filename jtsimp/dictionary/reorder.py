@@ -11,7 +11,7 @@ _BULLET = re.compile(r"\s*[^\s※＊*][^:：]*$")
 _NUMBERED = re.compile(r"[①-⑳]|[(（]\d[)）]|「[^」]*$")
 _PURPOSE = re.compile(r"(.{7,}?[るすぐくむうぶの]ため)、")
 _CONDITIONAL = re.compile(r"場合|とき|[人者]は|たら|れば|ないで|[そこ][のれ]")
-_TOPIC = re.compile(r"(?:ただし、|また、)?(.{11,}?について)は、")
+_TOPIC = re.compile(r"(.{11,}?について)は、")
 _STANDS_ALONE = re.compile(r"は|.{20}を(?:確認して|見て)ください")
 _EXAMPLES = re.compile(
     r"((?:[^、はが\d]+(?:や、|[一-龥ァ-ヶー]、))*[^、はが\d]{6,}など)、(?=[^、]{0,14}[なる][一-龥ァ-ヶ]+[をが][^、]*。)"
@@ -71,7 +71,7 @@ def _topic_first(sentence: str) -> str | None:
     """「Aについては、…」 is 「Aについてです。…」, if the rest has a topic of its own or only says where to look."""
     masked = mask(sentence)
     topic = _TOPIC.match(masked)
-    if not topic or topic.start(1) or re.search("[、は]", topic[1]) or not _STANDS_ALONE.search(masked, topic.end()):
+    if not topic or re.search("[、は]", topic[1]) or not _STANDS_ALONE.search(masked, topic.end()):
         return None
     return f"{sentence[: topic.end(1)]}です。{sentence[topic.end() :]}"
 

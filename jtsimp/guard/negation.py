@@ -95,7 +95,7 @@ def _gone(source: Draft, output: Draft) -> int:
     )
 
 
-def _prefixes_gone(source: str, output: str) -> int:
+def _prefixes_gone(source: str, output: str) -> bool:
     """Whether a word that holds its own no, such as 不在, is reworded."""
     return any(word not in output for word in _PREFIXED.findall(source))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from jtsimp.draft import Draft
-from jtsimp.guard.content import grammar_words, paraphrases, stands_for, word_of
+from jtsimp.guard.content import grammar_words, stands_for, word_of
 from jtsimp.japanese.tokens import Parsed
 from jtsimp.lexicon.tables import word_classes
 
@@ -134,9 +134,7 @@ def _places_swapped(source: Parsed, output: Parsed) -> bool:
     """Whether two nouns are each far from their neighbours in the source, and would be at home in the other's place."""
     old = [word for word in map(word_of, source.tokens) if word and word not in grammar_words()]
     new = [(word, token) for token in output.tokens if (word := word_of(token)) and word not in grammar_words()]
-    homes = [
-        {at for at, other in enumerate(old) if other == word or word in paraphrases().get(other, ())} for word, _ in new
-    ]
+    homes = [{at for at, other in enumerate(old) if other == word or stands_for(word, other)} for word, _ in new]
     homes = [{-1}, *homes, {len(old)}]
 
     def fit(home: set[int], place: int) -> int:

@@ -13,7 +13,7 @@ _KIND = {closer: opener for opener, closer in _PAIRS.items()}
 _SAME = {"（": "(", "｢": "「", "［": "["}
 _BRACKET = re.compile(f"[{re.escape(''.join([*_PAIRS, *_KIND]))}]")
 _STOP = re.compile(r"[。｡]+|[！？]+(?![のとをはがで])|(?<=[ぁ-ん])[!?]+(?![のとをはがで])")
-QUOTES = "「『“｢"
+_QUOTES = "「『“｢"
 
 # A URL may hold Japanese after / = or #, up to a space or punctuation.
 ADDRESS = re.compile(
@@ -41,6 +41,11 @@ def brackets(text: str) -> list[Span]:
         elif opened and opened[-1][0] == kind:
             spans.append((opened.pop()[1], match.end()))
     return spans
+
+
+def quotations(text: str) -> list[Span]:
+    """The matched pairs of quotation marks."""
+    return [span for span in brackets(text) if text[span[0]] in _QUOTES]
 
 
 def mask(text: str) -> str:

@@ -22,14 +22,18 @@ class _SmallConverter(TransformersConverter):  # type: ignore[misc]
         return model
 
     def load_tokenizer(self, tokenizer_class: Any, model_name_or_path: str, **kwargs: Any) -> Any:
-        vocabulary = Encoder(Path(model_name_or_path)).vocabulary
-        return SimpleNamespace(
-            get_vocab=lambda: {piece: index for index, piece in enumerate(vocabulary)},
-            convert_ids_to_tokens=vocabulary.__getitem__,
-            bos_token="<s>",
-            eos_token="</s>",
-            unk_token="<unk>",
-        )
+        return vocabulary_tokenizer(Encoder(Path(model_name_or_path)).vocabulary)
+
+
+def vocabulary_tokenizer(vocabulary: list[str]) -> SimpleNamespace:
+    """As much of a transformers tokenizer as CTranslate2's converter reads."""
+    return SimpleNamespace(
+        get_vocab=lambda: {piece: index for index, piece in enumerate(vocabulary)},
+        convert_ids_to_tokens=vocabulary.__getitem__,
+        bos_token="<s>",
+        eos_token="</s>",
+        unk_token="<unk>",
+    )
 
 
 def convert(model: Path, output: Path, quantization: str = "int8") -> None:

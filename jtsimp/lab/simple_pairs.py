@@ -9,7 +9,7 @@ from itertools import permutations
 from pathlib import Path
 from typing import NamedTuple
 
-from jtsimp.dictionary.substitute import replacements
+from jtsimp.dictionary.substitute import Option, replacements
 from jtsimp.japanese.inflect import carry
 from jtsimp.japanese.ranking import best_in_context
 from jtsimp.japanese.tokens import Parsed, tokenize
@@ -17,8 +17,6 @@ from jtsimp.lab.corpora import read_tsv, snow_pairs
 from jtsimp.lexicon.difficulty import LEVEL_NAMES, Rating, rate
 from jtsimp.lexicon.easy import is_content
 from jtsimp.lexicon.words import shipped_lexicon
-
-Option = tuple[str, int]
 
 
 class Pair(NamedTuple):

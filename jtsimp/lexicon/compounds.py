@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from itertools import chain
 
 from jtsimp.japanese.inflect import inflect, verb_of
-from jtsimp.japanese.tokens import Parsed, Token
+from jtsimp.japanese.tokens import Parsed, Token, tokenize
 from jtsimp.lexicon.easy import easy_words, is_easy, is_hard
 from jtsimp.lexicon.tables import read_table, word_classes
 from jtsimp.lexicon.terms import is_term_shaped
@@ -127,5 +127,5 @@ def _slot(name: str, form: str | None, affix: str, rest: str) -> str | None:
 
 
 def _is_compound(word: str) -> bool:
-    parts = tuple(token.surface for token in Parsed(word).tokens)
-    return all(len(part) > 1 or index for index, part in enumerate(parts)) and len(parts) > 1
+    parts = tokenize(word)
+    return len(parts) > 1 and len(parts[0].surface) > 1

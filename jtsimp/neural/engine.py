@@ -16,6 +16,7 @@ from jtsimp.neural.labels import Labels, Proposal
 from jtsimp.record import Edit, apply
 
 LONGEST_INPUT = 120
+_STRIPPED = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 _WRITTEN_STYLE = ("courtesy", "honorific", "negative", "clipped", "passive", "nominal", "connective", "polite")
 
 Judge = Callable[[Draft, Draft, bool], list[str]]
@@ -55,16 +56,17 @@ class ModelEngine:
     def rewrite(self, sentences: Sequence[tuple[Draft, bool]]) -> list[Verdict]:
         """A verdict for each sentence, given with whether it may become a list."""
         wholes = [self._whole(draft) for draft, _ in sentences]
+        cuts = [_spans(whole) if whole else [] for whole in wholes]
         parts = [
             (_part(whole, *span), may_list)
-            for whole, (_, may_list) in zip(wholes, sentences, strict=True)
+            for whole, spans, (_, may_list) in zip(wholes, cuts, sentences, strict=True)
             if whole
-            for span in _spans(whole)
+            for span in spans
         ]
         verdicts = iter(self._decode(parts))
         return [
-            _joined(whole, [next(verdicts) for _ in _spans(whole)]) if whole else Verdict(None, None)
-            for whole in wholes
+            _joined(whole, spans, [next(verdicts) for _ in spans]) if whole else Verdict(None, None)
+            for whole, spans in zip(wholes, cuts, strict=True)
         ]
 
     def _whole(self, draft: Draft) -> Draft | None:
@@ -129,7 +131,7 @@ def needs_rewrite(draft: Draft, level: str) -> bool:
 
 def _spans(whole: Draft) -> list[tuple[int, int]]:
     """The sentences of a draft, without the white space around them."""
-    found = (re.compile(r"\S(?:.*\S)?", re.DOTALL).search(whole.text, *span) for span in sentence_spans(whole.text))
+    found = (_STRIPPED.search(whole.text, *span) for span in sentence_spans(whole.text))
     return [match.span() for match in found if match]
 
 
@@ -140,10 +142,9 @@ def _part(whole: Draft, start: int, end: int) -> Draft:
     return Draft(whole.text[start:end], (), tuple(filter(None, inside)), sum(map(bool, inside[: whole.sealed])))
 
 
-def _joined(whole: Draft, verdicts: list[Verdict]) -> Verdict:
+def _joined(whole: Draft, spans: list[tuple[int, int]], verdicts: list[Verdict]) -> Verdict:
     if refused := next((verdict for verdict in verdicts if not verdict.rewrite), None):
         return refused
-    spans = _spans(whole)
     if spans == [(0, len(whole.text))]:
         return verdicts[0]
     text = apply(

@@ -7,14 +7,14 @@ from typing import NamedTuple
 from jtsimp.document import LONGEST_SENTENCE, Document, Prepared
 from jtsimp.draft import Draft
 from jtsimp.japanese.dates import Calendar
-from jtsimp.japanese.sentences import ADDRESS, GLOSS, LONGEST, QUOTES, body_start, brackets
+from jtsimp.japanese.sentences import ADDRESS, GLOSS, LONGEST, body_start, quotations
 from jtsimp.japanese.tokens import Token
 from jtsimp.lexicon.compounds import word_candidates
 from jtsimp.lexicon.easy import easy_words, is_hard
 from jtsimp.lexicon.rules import rules
 from jtsimp.lexicon.tables import word_classes
 from jtsimp.lexicon.user import UserDictionary
-from jtsimp.record import Run, overlaps
+from jtsimp.record import Run
 
 _RULE_FINDINGS = {"courtesy": "決まり文句", "honorific": "敬語", "negative": "二重否定・遠回しな否定"}
 _LOCAL_PHONE = re.compile(
@@ -60,7 +60,7 @@ class Checker:
             yield start, f"長い文：{length}字あります。{LONGEST}字までに分けてください"
         if len(text) > LONGEST_SENTENCE:
             return
-        draft = sentence.draft.locking([span for span in brackets(text) if text[span[0]] in QUOTES])
+        draft = sentence.draft.locking(quotations(text))
         for start, end, western in self._calendar.years(text):
             if not draft.is_locked(start, end):
                 kind = (
@@ -83,7 +83,7 @@ class Checker:
         listed = {start: candidates for start, _, candidates in word_candidates(parsed)}
         done = 0
         for start, token in enumerate(parsed.tokens):
-            if start < done or overlaps(draft.locked, parsed.offsets[start], parsed.offsets[start + 1]):
+            if start < done or draft.is_locked(parsed.offsets[start], parsed.offsets[start + 1]):
                 continue
             found = own.get(start) or next(listed.get(start, iter(())), None)
             done = found.end if found else start + 1

@@ -34,14 +34,14 @@ def figures(documents: Iterable[str], known: frozenset[str] | None = None) -> Fi
 
 def unexplained(text: str, explained: set[str], known: frozenset[str] | None = None) -> Iterator[str]:
     """The hard words that a reader meets with no gloss. A gloss explains the noun before it from there on."""
-    known = known or easy_words()
-    for index, part in enumerate(re.split(f"({GLOSS.pattern})", unicodedata.normalize("NFKC", text))):
+    known, text = known or easy_words(), unicodedata.normalize("NFKC", text)
+    for index, part in enumerate(re.split(f"({GLOSS.pattern})", text)):
         tokens = [
             token
             for start in range(0, len(part), _MOST_AT_ONCE)
             for token in tokenize(part[start : start + _MOST_AT_ONCE])
         ]
-        while index % 2 == 0 and f"{part}<=" in unicodedata.normalize("NFKC", text) and tokens and tokens[-1].nominal:
+        while index % 2 == 0 and f"{part}<=" in text and tokens and tokens[-1].nominal:
             explained.add(tokens.pop().surface)
         yield from (token.surface for token in tokens if is_hard(token, known) and token.surface not in explained)
 
