@@ -83,3 +83,8 @@ def test_lines_gives_a_line_for_a_line(lines):
 )
 def test_text_that_is_not_japanese_is_unchanged(text):
     assert jtsimp.simplify(text) == text
+
+
+@pytest.mark.parametrize("place", ["保健センター内", "保健センター前", "税務課あて"])
+def test_a_part_of_an_office_name_is_not_explained(place):
+    assert jtsimp.simplify(f"{place}です。") == f"{place}です。"

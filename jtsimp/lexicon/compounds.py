@@ -1,7 +1,7 @@
 """Compounds that the lexicon lacks, understood from their parts."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from itertools import chain
 
@@ -49,6 +49,13 @@ def hard_parts(parsed: Parsed, start: int, end: int) -> dict[str, str]:
     return _hard_parts(tuple(parsed.tokens[start:end]))
 
 
+def names_a_body(tokens: Sequence[Token]) -> bool:
+    """Whether a compound names an office or a facility, or a place at one: 保健センター, 保健センター内."""
+    classes = word_classes()
+    head = next((token.surface for token in reversed(tokens) if token.surface not in classes["場所の接尾"]), "")
+    return head in classes["組織"]
+
+
 def _from_parts(parsed: Parsed, start: int, end: int) -> Iterator[Found]:
     """The entry made for a compound by the first row of compounds.tsv that fits it."""
     if not is_verbal(parsed, end) and (entry := _entry(tuple(token.surface for token in parsed.tokens[start:end]))):
@@ -59,7 +66,7 @@ def _from_parts(parsed: Parsed, start: int, end: int) -> Iterator[Found]:
 def _hard_parts(tokens: tuple[Token, ...]) -> dict[str, str]:
     # 不本意 is not explained by 本意, nor 系統的 by 系統, and a run that ends in どれ or お is no word.
     is_turned = any(token.surface in ("不", "非", "無", "未", "誤", "的") for token in tokens)
-    if is_turned or tokens[-1].surface in word_classes()["組織"] or tokens[-1].pos in ("代名詞", "接頭辞"):
+    if is_turned or names_a_body(tokens) or tokens[-1].pos in ("代名詞", "接頭辞"):
         return {}
     parts, at = {}, 0
     while at < len(tokens):

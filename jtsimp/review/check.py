@@ -9,10 +9,9 @@ from jtsimp.draft import Draft
 from jtsimp.japanese.dates import Calendar
 from jtsimp.japanese.sentences import ADDRESS, GLOSS, LONGEST, body_start, quotations
 from jtsimp.japanese.tokens import Token
-from jtsimp.lexicon.compounds import word_candidates
+from jtsimp.lexicon.compounds import names_a_body, word_candidates
 from jtsimp.lexicon.easy import easy_words, is_hard
 from jtsimp.lexicon.rules import rules
-from jtsimp.lexicon.tables import word_classes
 from jtsimp.lexicon.user import UserDictionary
 from jtsimp.record import Run
 
@@ -111,5 +110,5 @@ class Checker:
 
 
 def _is_unlisted_hard(tokens: list[Token]) -> bool:
-    is_name = any("固有名詞" in token.tags for token in tokens) or tokens[-1].surface in word_classes()["組織"]
+    is_name = any("固有名詞" in token.tags for token in tokens) or names_a_body(tokens)
     return not is_name and any(is_hard(token, easy_words()) for token in tokens)
